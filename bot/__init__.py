@@ -1,0 +1,1 @@
+"""The running program: fetch, store, rate, forecast, deliver, settle."""

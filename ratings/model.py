@@ -1,0 +1,50 @@
+"""What a model must do to be run, replayed, backtested and tuned."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, Protocol
+
+from ratings.records import Fixture, Forecast, Lineup, Match, PlayerRating, TeamRating
+
+
+class Model(Protocol):
+    """Ratings that learn a day at a time.
+
+    Only `observe` changes a model, so one that is no longer learning can be read from any thread. A model survives
+    `pickle`, answers sensibly before it has seen anything, and gives the same numbers whatever the players' ids are.
+    """
+
+    def observe(self, matches: Sequence[Match]) -> None:
+        """Learn from the matches of one `result_day`, in all the sport's competitions. Days come in order."""
+
+    def forecast(self, fixture: Fixture, home: Lineup, away: Lineup) -> Forecast: ...
+
+    def selection(self, fixture: Fixture, club: str, lineup: Lineup) -> Mapping[int, float]:
+        """The players whom `forecast` takes this side to field, each with his `PlayerRating.value`."""
+
+    def teams(self, on: date) -> list[TeamRating]:
+        """The clubs that are still playing, as they stand on a day later than any observed."""
+
+    def players(self, on: date) -> list[PlayerRating]:
+        """The players who are still playing, as they stand on a day later than any observed."""
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    """A model as the config and `--model` know it."""
+
+    summary: str
+    build: Callable[[Any], Model]
+    """Makes an empty model from its constants."""
+    constants: Any
+    """A frozen dataclass of numbers. Fields made with `tunable` are searched by `tune`."""
+    tuned_through: int
+    """The last season that had a say in the constants. Scores up to it are in-sample."""
+    kpi_sources: tuple[str, ...] = ()
+    """The sources of `Match.kpis` that the model reads. No others are loaded."""
+
+
+def tunable(default: float, low: float, high: float) -> float:
+    """A field of a model's constants, with the range in which `tune` may move it."""
+    return field(default=default, metadata={"range": (low, high)})
