@@ -19,7 +19,7 @@ EXTRA_TIME_SHARE = 30 / 90
 MOST_EXTRA_TIME_GOALS = 4
 PENALTY_CONVERSION = 0.75
 SHOOTOUT_ROUNDS = 5
-MOST_SHOOTOUT_ROUNDS = 15
+MOST_SHOOTOUT_ROUNDS = 20
 
 
 def score(forecast: Forecast, result: Result) -> dict[str, float]:
