@@ -1,0 +1,1 @@
+"""Stand-ins for every outside site, on loopback, playing a simulated or an imported season."""
