@@ -1,0 +1,1 @@
+"""History in the user's own CSV files."""

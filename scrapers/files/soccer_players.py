@@ -1,0 +1,168 @@
+"""Who was on the pitch when, and what each statistics provider counted for him."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ratings.records import FULL_TIME, SOCCER_COLUMNS
+from scrapers.files import cells, dates
+from scrapers.files.cells import Range
+from scrapers.files.folder import Folder
+from scrapers.files.matches import Appearances, Matches, Reports
+from scrapers.files.table import Column, Rows, Table
+from scrapers.names import Names
+from scrapers.records import Line, Person
+
+NORMAL_TIME = 90
+LAST_MINUTE = 150
+MOST_ADDED = 60
+KPI = Range(-100_000, 100_000)
+MINUTES_PLAYED = Range(0, LAST_MINUTE)
+MIXED_CASE_KPIS = ("xG", "npxG", "xA", "xGChain", "xGBuildup")
+"""Other statistics are known by their headings in lower case."""
+FPL_EXPECTED = ("expected_goals", "expected_assists")
+POSITIONS = {"GK": "GK", "DF": "DF", "MF": "MF", "FW": "FW"}
+POSITION_WORDS = {"goalkeeper": "GK", "defender": "DF", "midfielder": "MF", "forward": "FW"}
+OFF_REASONS = ("end", "sub", "red", "unknown")
+
+
+@dataclass(frozen=True)
+class Provider:
+    """One `kpi_<source>` table, joined to the appearances."""
+
+    rows: Mapping[int, int]
+    """Its row for each row of the appearances that has one."""
+    columns: Mapping[str, Column[float | None]]
+
+
+def reports(files: Folder, played: Matches, clubs: Names) -> tuple[Reports, list[str]]:
+    table = files.table(
+        "appearances",
+        ["match_id", "player_id", "side or team", "starter"],
+        ["minute_on", "added_on", "minute_off", "added_off", "off_reason", "sent_off", "red_minute", "minutes_played"],
+    )
+    appearances = Appearances(table, played, _people(files))
+    home, sheet = played.sides(table, table.optional("side", cells.is_home), clubs), _sheet(table)
+    providers, notes = _providers(files, played, appearances, _minutes_played(table, sheet))
+    stats = {column: _column(sheet[column]) for column in SOCCER_COLUMNS}
+
+    def lines(rows: Rows) -> list[Line]:
+        parts = zip(rows.tolist(), cells.known(stats, rows), _kpis(providers, rows.tolist()), strict=True)
+        return [Line(appearances.people[row], home[row], line, kpis) for row, line, kpis in parts]
+
+    return Reports(appearances.rows, lines), [*appearances.notes, *notes]
+
+
+def _column(values: NDArray[np.float64]) -> Column[float | None]:
+    distinct, codes = np.unique(values, return_inverse=True)
+    return Column([None if np.isnan(value) else float(value) for value in distinct], codes)
+
+
+def _people(files: Folder) -> dict[str, Person]:
+    table = files.table("players", ["player_id", "name"], ["birth_date", "position", "understat_id"])
+    keys, names = table.required("player_id", cells.key), table.required("name", cells.name)
+    born, understat = dates.days(table, "birth_date"), table.optional("understat_id", cells.key)
+    positions = table.optional("position", cells.one_of(POSITIONS | POSITION_WORDS))
+    people = {}
+    for row in table.distinct("this player_id", keys).tolist():
+        other_keys = {"understat": theirs} if (theirs := understat[row]) else {}
+        people[keys[row]] = Person(keys[row], names[row], None, born[row], positions[row], other_keys=other_keys)
+    return people
+
+
+def minutes(table: Table, column: str, added_column: str | None = None) -> Column[float | None]:
+    """Times on the match clock as `minute + added / 100`, from two columns or from one that reads `45+2`."""
+    clock = table.optional(column, _minute).array()
+    added = np.nan_to_num(cells.integers(table, added_column, MOST_ADDED).array()) if added_column else 0
+    return _column(np.where(clock % 1 == 0, clock + added / 100, clock))
+
+
+def _minute(cell: str) -> float:
+    found = re.fullmatch(r"(\d{1,3})(?:[.,]0+)?['’]?(?: ?\+ ?(\d\d?))?['’]?", cell)
+    if not found or int(found[1]) > LAST_MINUTE:
+        raise ValueError(f"is not a minute from 0 to {LAST_MINUTE}, such as 67 or 45+2")
+    return int(found[1]) + int(found[2] or 0) / 100
+
+
+def _sheet(table: Table) -> dict[str, NDArray[np.float64]]:
+    """The sheet's columns. A card shown to a player who had already been replaced is not why he left."""
+    starter, on = table.optional("starter", cells.flag).array(), minutes(table, "minute_on", "added_on").array()
+    off, carded = minutes(table, "minute_off", "added_off").array(), minutes(table, "red_minute").array()
+    reasons = table.optional("off_reason", cells.one_of({word: word for word in OFF_REASONS}))
+    unstated, stayed, dismissed = (reasons.equals(reason) for reason in (None, "end", "red"))
+    red = dismissed | (unstated & table.optional("sent_off", cells.flag).equals(True))
+    table.refuse((starter == 1) & (on > 1), "a starter cannot come on later")
+    table.refuse(np.floor(off) < np.floor(on), "the player goes off before he comes on")
+    off = np.where(np.isnan(off) & red, carded, off)
+    off = np.where(np.isnan(off) & ~red & (unstated | stayed), FULL_TIME, off)
+    return {"starter": starter, "minute_on": np.where(starter == 1, 0, on), "minute_off": off, "sent_off": red * 1.0}
+
+
+def _minutes_played(table: Table, sheet: Mapping[str, NDArray[np.float64]]) -> NDArray[np.float64]:
+    """As providers count them: out of 90, and at least 1."""
+    on, off = (np.minimum(np.floor(sheet[column]), NORMAL_TIME) for column in ("minute_on", "minute_off"))
+    stated = cells.numbers(table, "minutes_played", MINUTES_PLAYED).array()
+    return np.where(np.isnan(stated), np.maximum(off - on, 1), stated)
+
+
+def _providers(
+    files: Folder, played: Matches, appearances: Appearances, spells: NDArray[np.float64]
+) -> tuple[dict[str, Provider], list[str]]:
+    providers, notes = {}, []
+    for name in (name for name in files.names() if name.startswith("kpi_")):
+        table = files.table(name, ["match_id", "player_id"], MIXED_CASE_KPIS, others=True)
+        providers[name.removeprefix("kpi_")] = provider = _provider(table, played, appearances, spells)
+        if unused := len(table) - len(provider.rows):
+            notes.append(f"{table.name}: {unused:,} rows are left out, as they have no appearance of known length")
+    return providers, notes
+
+
+def _provider(table: Table, played: Matches, appearances: Appearances, spells: NDArray[np.float64]) -> Provider:
+    keys = played.keys(table)
+    rows = dict(_join(table, keys, appearances))
+    length = cells.numbers(table, "minutes", MINUTES_PLAYED).array()
+    theirs, ours = list(rows.values()), list(rows)
+    length[theirs] = np.where(np.isnan(length[theirs]), spells[ours], length[theirs])
+    columns = {name: cells.numbers(table, name, KPI) for name in sorted(table.columns) if _is_statistic(table, name)}
+    columns |= _without_false_zeros({name: columns[name] for name in FPL_EXPECTED if name in columns}, keys)
+    timed = {appearance: row for appearance, row in rows.items() if not np.isnan(length[row])}
+    return Provider(timed, {**columns, "minutes": _column(length)})
+
+
+def _is_statistic(table: Table, column: str) -> bool:
+    """Columns that are mostly words, such as a position, are not."""
+    numeric = table[column].map(lambda cell: cell and bool(cells.readings(cell))).array()
+    return not column.endswith("_id") and (numeric == 1).sum() > (numeric == 0).sum()
+
+
+def _join(table: Table, keys: Column[str], appearances: Appearances) -> Iterator[tuple[int, int]]:
+    """Each appearance that the table has a row for, with that row."""
+    players = table.optional("player_id", cells.key)
+    rows = table.distinct("this player's match", keys, players)
+    theirs = dict(zip(zip(keys.at(rows), players.at(rows), strict=True), rows.tolist(), strict=True))
+    for key in set(keys.values) & appearances.rows.keys():
+        for appearance in appearances.rows[key].tolist():
+            if (row := theirs.get((key, appearances.people[appearance].key))) is not None:
+                yield appearance, row
+
+
+def _without_false_zeros(
+    columns: Mapping[str, Column[float | None]], keys: Column[str]
+) -> dict[str, Column[float | None]]:
+    """FPL wrote 0 for every player of the matches before it had expected goals."""
+    match, arrays = keys.ranks(), {name: column.array() for name, column in columns.items()}
+    measured = np.isin(match, match[np.nansum([np.zeros(len(match)), *arrays.values()], axis=0) > 0])
+    return {name: _column(np.where(measured, values, np.nan)) for name, values in arrays.items()}
+
+
+def _kpis(providers: Mapping[str, Provider], appearances: list[int]) -> list[dict[str, dict[str, float]]]:
+    kpis: dict[int, dict[str, dict[str, float]]] = {appearance: {} for appearance in appearances}
+    for source, provider in providers.items():
+        if covered := [appearance for appearance in appearances if appearance in provider.rows]:
+            rows = np.array([provider.rows[appearance] for appearance in covered])
+            for appearance, counted in zip(covered, cells.known(provider.columns, rows), strict=True):
+                kpis[appearance][source] = counted
+    return list(kpis.values())
