@@ -203,9 +203,7 @@ def _market(files: Folder, played: Matches) -> Iterator[RivalTip]:
 
 def _tips(files: Folder, played: Matches) -> Iterator[RivalTip]:
     table = files.table("squiggle_tips", ["match_id", "source", "home_prob"], ["home_margin"])
-    keys, sources = played.keys(table, played=False), table.required("source", cells.name)
-    usual = cells.usual_spellings(sources)
-    sources = sources.map(lambda source: usual[fold(source)])
+    keys, sources = played.keys(table, played=False), cells.usually(table.required("source", cells.name))
     chances, margins = cells.numbers(table, "home_prob", cells.CHANCE), cells.numbers(table, "home_margin", MARGIN)
     for row in table.distinct("this source's tip", keys, sources).tolist():
         if (chance := chances[row]) is not None:

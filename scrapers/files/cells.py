@@ -60,8 +60,13 @@ is_home = one_of({"H": True, "A": False, "home": True, "away": False})
 def usual_spellings(*columns: Column[str]) -> dict[str, str]:
     """Of names that differ only in case, accents or punctuation, the commonest, by their folded form."""
     counts = Counter(spelling for column in columns for spelling in column)
-    ranked = sorted(counts, key=lambda text: (counts[text], text not in (text.lower(), text.upper()), text))
+    ranked = sorted(counts, key=lambda text: (counts[text], text.istitle(), -len(text), text))
     return {fold(spelling): spelling for spelling in ranked}
+
+
+def usually(column: Column[str]) -> Column[str]:
+    usual = usual_spellings(column)
+    return column.map(lambda spelling: usual[fold(spelling)])
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,10 @@ def read(folder: Path, clubs: Names) -> Archive:
 
 
 def _listings(table: Table, clubs: Names) -> list[Listing]:
-    keys, competitions = table.required("match_id", cells.written_key), table.required("competition", cells.key)
+    keys, competitions = (
+        table.required("match_id", cells.written_key),
+        cells.usually(table.required("competition", cells.key)),
+    )
     seasons = list(table.required("season", _season))
     homes, aways = _clubs(table, competitions, clubs)
     scores = zip(*(cells.integers(table, f"{side}_goals", MOST_GOALS) for side in ("home", "away")), strict=True)

@@ -135,7 +135,7 @@ def _provider(table: Table, played: Matches, appearances: Appearances, spells: N
 def _is_statistic(table: Table, column: str) -> bool:
     """Columns that are mostly words, such as a position, are not."""
     numeric = table[column].map(lambda cell: cell and bool(cells.readings(cell))).array()
-    return not column.endswith("_id") and (numeric == 1).sum() > (numeric == 0).sum()
+    return not column.endswith("_id") and (numeric == 1).sum() >= max((numeric == 0).sum(), 1)
 
 
 def _join(table: Table, keys: Column[str], appearances: Appearances) -> Iterator[tuple[int, int]]:

@@ -84,6 +84,10 @@ def test_rivals(read):
     ]
 
 
+def test_a_stray_spelling_makes_no_second_competition(read):
+    assert {match.competition for match in read(matches=("SWE", "Swe.")).listings} == {"swe"}
+
+
 def test_a_club_goes_by_its_usual_spelling(read):
     listings = read(league(("Malmö", "A"), ("MALMO", "B"), ("Malmö", "C"))).listings
     assert {match.home.name for match in listings} == {"Malmö"}
