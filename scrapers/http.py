@@ -66,15 +66,16 @@ class Web:
     ) -> None:
         self.now, self.sleep, self.contact, self.timeout = now, sleep, contact, timeout
         self._addresses = addresses or {}
-        self._clients: dict[str, Client] = {}
+        self._clients: dict[tuple[str, str], Client] = {}
         self._lock = Lock()
 
-    def client(self, address_name: str, default_origin: str, pause_seconds: float) -> "Client":
+    def client(self, address_name: str, default_origin: str, pause_seconds: float, account: str = "") -> "Client":
+        """The one client of an address; or of one `account` there, for a site that logs in by cookie."""
         with self._lock:
-            if address_name not in self._clients:
+            if (address_name, account) not in self._clients:
                 origin = self._addresses.get(address_name, default_origin)
-                self._clients[address_name] = Client(self, address_name, origin, pause_seconds)
-            return self._clients[address_name]
+                self._clients[address_name, account] = Client(self, address_name, origin, pause_seconds)
+            return self._clients[address_name, account]
 
     def close(self) -> None:
         with self._lock:

@@ -1,5 +1,7 @@
 """What a site answered, and the ways to read it that turn a changed layout into a `SourceError`."""
 
+import logging
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar
@@ -10,6 +12,10 @@ from pydantic import TypeAdapter, ValidationError
 from scrapers.records import SourceError
 
 T = TypeVar("T")
+Item = TypeVar("Item")
+
+log = logging.getLogger(__name__)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +36,14 @@ class Reply:
             raise self.error(misfit(error)) from None
         return value
 
+    def part(self, shape: type[T], value: object) -> T:
+        """One piece of the body's JSON, checked apart so that its faults are its own."""
+        try:
+            checked: T = _adapter(shape).validate_python(value)
+        except ValidationError as error:
+            raise self.error(misfit(error)) from None
+        return checked
+
     def html(self) -> BeautifulSoup:
         return BeautifulSoup(self._body(), "lxml")
 
@@ -37,6 +51,22 @@ class Reply:
         if not self.text.strip():
             raise self.error("the reply is empty")
         return self.text
+
+
+def salvage(items: Iterable[Item], read: Callable[[Item], Iterable[T]]) -> list[T]:
+    """All that can be read from the items. A bad one is logged and passed over, unless nothing else was found."""
+    found: list[T] = []
+    errors = []
+    for item in items:
+        try:
+            found += list(read(item))
+        except SourceError as error:
+            errors.append(error)
+    if errors and not found:
+        raise errors[0]
+    if errors:
+        log.warning("Passed over %d unreadable entries; the first: %s", len(errors), errors[0])
+    return found
 
 
 def misfit(error: ValidationError) -> str:
@@ -52,6 +82,6 @@ def text_of(tag: Tag) -> str:
     return " ".join(tag.get_text(" ").split())
 
 
-@cache
-def _adapter(shape: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)
+def cells_of(row: Tag) -> list[Tag]:
+    """A table row's own cells, without those of any table inside it."""
+    return list(row.find_all(["td", "th"], recursive=False))

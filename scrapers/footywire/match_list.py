@@ -1,0 +1,91 @@
+"""A season's results page."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from bs4 import BeautifulSoup, Tag
+
+from scrapers.afl_rules import COMPETITION, final_score
+from scrapers.names import known_names
+from scrapers.records import Club, Listing, Status
+from scrapers.replies import Reply, cells_of, salvage, text_of
+
+MELBOURNE = "Australia/Melbourne"
+OTHER_ZONES = {
+    "Australia/Adelaide": ("Adelaide Oval", "Barossa Park", "Football Park", "Norwood Oval", "Summit Sports Park"),
+    "Australia/Brisbane": ("Carrara", "Cazaly's Stadium", "Gabba", "Riverway Stadium"),
+    "Australia/Darwin": ("Marrara Oval", "Traeger Park"),
+    "Australia/Perth": ("Hands Oval", "Perth Stadium", "Subiaco", "W.A.C.A."),
+    "Asia/Shanghai": ("Jiangwan Stadium",),
+    "Pacific/Auckland": ("Wellington",),
+}
+"""The page gives each ground's own time. Grounds that are not here keep Melbourne's."""
+
+_CLUB_LINK = re.compile(r"(^|/)th-")
+_MATCH_LINK = re.compile(r"ft_match_statistics\?mid=([0-9]+)")
+_SCORE = re.compile(r"([0-9]{1,3}) ?- ?([0-9]{1,3})")
+
+
+def round_number(heading: str) -> int | None:
+    """The number of the home-and-away round that a heading names."""
+    numbered = re.search(r"\bRound ([0-9]{1,2})\b", heading)
+    return int(numbered[1]) if numbered else 0 if "Opening Round" in heading else None
+
+
+def is_finals(heading: str) -> bool:
+    return bool(re.search("final|wildcard", heading, re.IGNORECASE))
+
+
+def parse_match_list(reply: Reply, year: int) -> list[Listing]:
+    page = reply.html()
+    title = re.search(r"AFL Fixture ([0-9]{4})", text_of(page))
+    rows = list(_match_rows(page))
+    if not rows and (not title or page.find("a", href=_MATCH_LINK)):
+        raise reply.error("the fixture page has no table of matches")
+    if title and int(title[1]) != year:
+        return []
+    return salvage(rows, lambda row: _listings(reply, year, *row))
+
+
+def _match_rows(page: BeautifulSoup) -> Iterator[tuple[list[Tag], int, bool]]:
+    """Each match's cells, its round, and whether it is a final. Weeks of finals count on from the last round."""
+    number, last_round, knockout = None, 0, False
+    weeks: dict[str, int] = {}
+    for tag in page.select("td.tbtitle, tr.darkcolor, tr.lightcolor"):
+        if tag.name == "tr":
+            cells = cells_of(tag)
+            if number is not None and len(cells) >= 5 and len(cells[1].find_all("a", href=_CLUB_LINK)) == 2:
+                yield cells, number, knockout
+        elif knockout := is_finals(heading := text_of(tag)):
+            week = heading.replace("Elimination", "Qualifying")  # the two share a week
+            number = weeks.setdefault(week, last_round + len(weeks) + 1)
+        else:
+            number = round_number(heading)
+            last_round = max(last_round, number or 0)
+
+
+def _listings(reply: Reply, year: int, cells: list[Tag], number: int, knockout: bool) -> list[Listing]:
+    when, clubs, venue, _crowd, outcome = cells[:5]
+    score, key = _SCORE.fullmatch(text_of(outcome)), _MATCH_LINK.search(str(outcome))
+    result = final_score(int(score[1]), int(score[2])) if score else None
+    if not result:
+        return []
+    if not key:
+        raise reply.error("a result has no link to its statistics")
+    home, away = (Club(text_of(link)) for link in clubs.find_all("a", href=_CLUB_LINK))
+    ground = text_of(venue)
+    start = _start(reply, f"{year} {text_of(when)}", ground)
+    return [
+        Listing(key[1], COMPETITION, year, start, home, away, Status.COMPLETE, number, ground, knockout, result=result)
+    ]
+
+
+def _start(reply: Reply, local_time: str, venue: str) -> datetime:
+    ground = known_names("afl", "grounds").find(venue)
+    zone = ZoneInfo(next((zone for zone, grounds in OTHER_ZONES.items() if ground in grounds), MELBOURNE))
+    try:
+        return datetime.strptime(local_time, "%Y %a %d %b %I:%M%p").replace(tzinfo=zone).astimezone(UTC)
+    except ValueError:
+        raise reply.error(f"cannot read the time {local_time[:40]!r}") from None
