@@ -1,0 +1,129 @@
+"""A forecast as an ordered logit on covariates, each as it stood before the day of the match."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time
+
+import numpy as np
+
+from ratings.records import Fixture, Forecast, Lineup, Match, PlayerRating, TeamRating
+from ratings.soccer import scorelines
+from ratings.soccer.arrays import Floats
+from ratings.soccer.ordered_logit import Prior, RollingLogit
+from ratings.soccer.segments import SIDE, STARTER
+from ratings.soccer.squads import Squads
+from ratings.walk import UNANNOUNCED, Lineups, named_sides
+
+TYPICAL_OPENNESS = 1.27
+"""The geometric mean of two sides' expected goals in Europe's top divisions."""
+
+Eleven = Mapping[int, float]
+"""Each starter's share of a place, which is 1 unless he is in doubt. Empty when nothing is known of a side."""
+
+
+@dataclass(frozen=True)
+class Sides:
+    """A fixture and who will start it."""
+
+    fixture: Fixture
+    home: Eleven
+    away: Eleven
+
+
+class DayByDay(ABC):
+    """The model that every soccer forecaster is. A subclass says what its covariates are, and keeps them up to date."""
+
+    def __init__(self, priors: Sequence[Prior], window: int) -> None:
+        """There is a prior for each covariate. The logit is fitted to the latest `window` matches."""
+        self.squads = Squads()
+        self.logit = RollingLogit(priors, window)
+
+    @abstractmethod
+    def covariates(self, sides: Sides) -> Sequence[float]:
+        """From the home side's point of view. The first is the home advantage, which is 0 on neutral ground."""
+
+    @abstractmethod
+    def learn(self, matches: Sequence[Match]) -> None:
+        """Update whatever the covariates are made from with a day's matches."""
+
+    @abstractmethod
+    def values(self, club: str, players: Sequence[int], on: date) -> Floats:
+        """The goals a match that each of some team-mates adds, on any scale's zero."""
+
+    def trains_on(self, match: Match) -> bool:
+        """Whether the covariates say anything of a match, so that the logit can learn from it."""
+        return match.sheet is not None
+
+    def openness(self, fixture: Fixture) -> float:
+        """The geometric mean of the two sides' expected goals."""
+        return TYPICAL_OPENNESS
+
+    def observe(self, matches: Sequence[Match]) -> None:
+        if lessons := [match for match in matches if self.trains_on(match)]:
+            rows = [self.covariates(self.sides(match.fixture, named_sides(match, STARTER))) for match in lessons]
+            self.logit.observe(np.array(rows), np.array([match.result.margin for match in lessons]))
+        self.learn(matches)
+        for match in matches:
+            self.squads.observe(match)
+
+    def sides(self, fixture: Fixture, lineups: Lineups) -> Sides:
+        home, away = lineups
+        eleven = self.squads.eleven
+        return Sides(fixture, eleven(fixture.home, home, fixture.day), eleven(fixture.away, away, fixture.day))
+
+    def forecast(self, fixture: Fixture, home: Lineup, away: Lineup) -> Forecast:
+        """The parts are steps: the likely elevens on neutral ground, then on this one, then the elevens as named."""
+        likely = self.sides(fixture, UNANNOUNCED)
+        teams = scorelines.margin(self._scorelines(replace(likely, fixture=replace(fixture, neutral=True))))
+        unnamed = scorelines.margin(self._scorelines(likely))
+        grid = self._scorelines(self.sides(fixture, (home, away)))
+        margin = scorelines.margin(grid)
+        parts = {"teams": teams, "ground": unnamed - teams, "lineups": margin - unnamed}
+        p_home, p_draw, p_away = np.bincount(scorelines.OUTCOMES.ravel(), grid.ravel()).tolist()
+        return Forecast(p_home, p_draw, p_away, margin, scorelines.sigma(grid), parts, tuple(map(tuple, grid.tolist())))
+
+    def selection(self, fixture: Fixture, club: str, lineup: Lineup) -> Mapping[int, float]:
+        players = list(self.squads.eleven(club, lineup, fixture.day))
+        values = self.values(club, players, fixture.day) - self._average_player(fixture.day)
+        return dict(zip(players, values.tolist(), strict=True))
+
+    def players(self, on: date) -> list[PlayerRating]:
+        average = self._average_player(on)
+        return [
+            PlayerRating(player, club, value - average, games=self.squads.games[player])
+            for club in self.squads.playing(on)
+            if (members := list(self.squads.members(club, on)))
+            for player, value in zip(members, self.values(club, members, on).tolist(), strict=True)
+        ]
+
+    def teams(self, on: date) -> list[TeamRating]:
+        """A club's value is its mean margin over the clubs of its competition, itself among them."""
+        leagues: dict[str, list[str]] = {}
+        for club, squad in self.squads.playing(on).items():
+            leagues.setdefault(squad.competition, []).append(club)
+        return [
+            TeamRating(club, league, float(np.mean([self._margin(league, club, other, on) for other in clubs])))
+            for league, clubs in leagues.items()
+            for club in clubs
+        ]
+
+    def _margin(self, competition: str, home: str, away: str, on: date) -> float:
+        season = on.year
+        fixture = Fixture(0, competition, season, datetime.combine(on, time(), UTC), home, away, neutral=True)
+        return scorelines.margin(self._scorelines(self.sides(fixture, UNANNOUNCED)))
+
+    def _scorelines(self, sides: Sides) -> Floats:
+        chances = self.logit.estimate.probabilities(np.array(self.covariates(sides)))
+        return scorelines.scorelines(chances, self.openness(sides.fixture))
+
+    def _average_player(self, on: date) -> float:
+        """The mean value of a place in the likely elevens of all the clubs."""
+        elevens = {club: self.squads.eleven(club, Lineup(), on) for club in self.squads.playing(on)}
+        totals = [side_total(self.values(club, list(xi), on), xi) for club, xi in elevens.items() if xi]
+        return float(np.mean(totals)) / SIDE if totals else 0.0
+
+
+def side_total(values: Floats, eleven: Eleven) -> float:
+    """Eleven times the mean of the starters' values, given in the order of `eleven`."""
+    return SIDE * float(values @ list(eleven.values())) / sum(eleven.values())
