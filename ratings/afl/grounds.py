@@ -1,8 +1,9 @@
 """Where a match is played: how far each club travels, and how well it knows the ground."""
 
-from collections import deque
-from functools import cache
+from collections import defaultdict, deque
+from functools import cache, partial
 from math import acos, cos, log1p, radians, sin
+from statistics import mode
 from typing import NamedTuple
 
 from ratings.records import Fixture
@@ -63,23 +64,28 @@ def travel_edge(home: str, away: str, venue: str | None) -> float:
     return float((kilometres(away_city, ground) / 1000) ** (1 / 3) - (kilometres(home_city, ground) / 1000) ** (1 / 3))
 
 
-def ground_of(fixture: Fixture) -> str:
-    """A match without a venue is at a ground that stands for its host's own."""
-    return fixture.venue or fixture.home
-
-
 class Familiarity:
     """The grounds of each club's recent matches."""
 
     def __init__(self) -> None:
-        self._visits: dict[str, deque[str]] = {}
+        self._visits: defaultdict[str, deque[str]] = defaultdict(partial(deque, maxlen=RECENT_MATCHES))
 
     def observe(self, fixture: Fixture) -> None:
-        for club in (fixture.home, fixture.away):
-            self._visits.setdefault(club, deque(maxlen=RECENT_MATCHES)).append(ground_of(fixture))
+        ground = self.ground(fixture)
+        self._visits[fixture.home].append(ground)
+        self._visits[fixture.away].append(ground)
+
+    def ground(self, fixture: Fixture) -> str:
+        """A match without a venue is at its host's usual ground."""
+        return fixture.venue or mode(self._visits.get(fixture.home) or [fixture.home])
 
     def edge(self, fixture: Fixture) -> float:
         """log(1 + the home club's recent visits to the ground) less the same for the away club."""
-        ground = ground_of(fixture)
-        home, away = (self._visits.get(club, ()).count(ground) for club in (fixture.home, fixture.away))
-        return log1p(home) - log1p(away)
+        ground = self.ground(fixture)
+        home, away = self._visits.get(fixture.home, ()), self._visits.get(fixture.away, ())
+        return log1p(home.count(ground)) - log1p(away.count(ground))
+
+
+def hosting(fixture: Fixture) -> float:
+    """1 when the home club is the host in more than name."""
+    return 0.0 if fixture.neutral else 1.0

@@ -1,125 +1,131 @@
-"""A Kalman filter over club strengths and the worth of the ground and the line-ups."""
+"""A Kalman filter over every club's class and form, and over what the ground and the line-ups are worth.
 
-from collections.abc import Mapping, Sequence
+    margin = (class + form of the home club) - (the same of the away club) + worth . circumstances + noise
+
+Class is a random walk that shrinks each summer, and form fades within weeks. Since the line-ups are among the
+circumstances, both mean a club's strength beyond that of its players.
+"""
+
 from dataclasses import dataclass
 from datetime import date
+from math import isnan
 
 import numpy as np
 
-from ratings.afl.grounds import Familiarity, travel_edge
-from ratings.afl.normal import normal_forecast
+from ratings.afl.clubs import POINTS_PER_SHOT, scoring_shots
+from ratings.afl.kalman import Filter, Floats
 from ratings.model import tunable
-from ratings.records import AFL_COLUMNS, Fixture, Forecast, Lineup, Match, PlayerRating, Stage, TeamRating
+from ratings.records import AFL_COLUMNS, Fixture, Match
 
-SIDE = 22
-EFFECTS = 4
-SUPERCOACH = AFL_COLUMNS.index("supercoach")
+CIRCUMSTANCES = ("hosting", "travel", "familiarity", "experience", "rating")
+GROUND, LINEUPS = slice(0, 3), slice(3, 5)
+CLASS, FORM = slice(len(CIRCUMSTANCES), None, 2), slice(len(CIRCUMSTANCES) + 1, None, 2)
+WORTH_SD = np.array([2.0, 2.0, 1.0, 0.2, 0.8])
+WORTH_DRIFT = 0.001
+"""A week's drift in each worth, as a share of its prior variance."""
+CLASS_SD = 12.0
+NOISE = 700.0
+"""The variance of a denoised margin. Only its ratio to the drifts matters, so it is not tuned."""
+WEEK = 7
+LONGEST_BREAK_WEEKS = 2.0
+"""A longer break, such as a summer, adds no more weekly drift than this."""
+POINTS_PER_ENTRY = 2.0
+INSIDE_50S = AFL_COLUMNS.index("inside_50s")
 
 
 @dataclass(frozen=True)
 class Constants:
-    drift: float = tunable(3.0, 0.5, 10.0)
-    carry_over: float = tunable(0.7, 0.3, 1.0)
-    summer_drift: float = tunable(60.0, 10.0, 200.0)
-    noise: float = tunable(1000.0, 400.0, 1600.0)
-    player_gain: float = tunable(0.1, 0.02, 0.3)
-    debutant: float = tunable(-25.0, -40.0, 0.0)
-    sigma: float = tunable(33.0, 25.0, 45.0)
+    shots_share: float = tunable(0.5, 0.0, 0.7)
+    entries_share: float = tunable(0.38, 0.0, 0.5)
+    class_drift: float = tunable(1.25, 0.0, 10.0)
+    """Variance a week, in points squared."""
+    summer_drift: float = tunable(82.0, 5.0, 180.0)
+    carry_over: float = tunable(0.64, 0.3, 1.0)
+    form_variance: float = tunable(46.0, 0.0, 100.0)
+    form_kept: float = tunable(0.7, 0.4, 0.95)
+    """The share of form that lasts a week."""
+    new_club: float = tunable(-16.0, -40.0, 10.0)
+    hosting: float = tunable(2.0, -2.0, 6.0)
+    """This and the next four are where the worths start."""
+    travel: float = tunable(4.3, 0.0, 10.0)
+    familiarity: float = tunable(1.6, 0.0, 4.0)
+    experience: float = tunable(0.35, -0.3, 0.9)
+    rating: float = tunable(3.9, 1.0, 7.0)
+
+
+def denoised_margin(match: Match, shots_share: float, entries_share: float) -> float:
+    """A blend of the margins in points, scoring shots and inside-50s, which says more of next week than points do."""
+    home_shots, away_shots = scoring_shots(match)
+    shots = POINTS_PER_SHOT * (home_shots - away_shots)
+    entries = POINTS_PER_ENTRY * _entries_margin(match)
+    territory = shots if isnan(entries) else entries
+    return (1 - shots_share - entries_share) * match.result.margin + shots_share * shots + entries_share * territory
+
+
+def _entries_margin(match: Match) -> float:
+    if (sheet := match.sheet) is None or abs(2 * np.count_nonzero(sheet.home) - len(sheet.home)) > 1:
+        return float("nan")  # a side that lacks rows lacks their entries too
+    return float(np.where(sheet.home, 1.0, -1.0).dot(sheet.stats[:, INSIDE_50S]))
 
 
 class StateSpace:
     def __init__(self, constants: Constants) -> None:
-        self.c = constants
-        self.mean = np.array([2.0, 5.0, 1.5, 0.1])
-        self.cov = np.diag([4.0, 4.0, 1.0, 0.002])
-        self.clubs: dict[str, int] = {}
-        self.season = 0
-        self.seasons: dict[str, int] = {}
-        self.familiarity = Familiarity()
-        self.form: dict[int, float] = {}
-        self.careers: dict[int, tuple[str, int, int]] = {}
-        self.sides: dict[str, list[int]] = {}
+        self._constants = constants
+        self._filter = Filter([getattr(constants, name) for name in CIRCUMSTANCES], WORTH_SD)
+        self._places: dict[str, int] = {}
+        self._day = date.min
 
-    def observe(self, matches: Sequence[Match]) -> None:
-        for match in matches:
-            self._learn(match)
+    @property
+    def worth(self) -> Floats:
+        """Points for one unit of each circumstance."""
+        return self._filter.mean[: len(CIRCUMSTANCES)]
 
-    def _learn(self, match: Match) -> None:
-        fixture, sheet = match.fixture, match.sheet
-        for club in (fixture.home, fixture.away):
-            self._advance(club, fixture.season)
-        if sheet is not None:
-            self.sides[fixture.home] = sheet.players[sheet.home].tolist()
-            self.sides[fixture.away] = sheet.players[~sheet.home].tolist()
-        row = np.zeros(len(self.mean))
-        row[:EFFECTS] = self._effects(fixture, Lineup(), Lineup())
-        row[self.clubs[fixture.home]], row[self.clubs[fixture.away]] = 1, -1
-        spread = self.cov @ row
-        gain = spread / (row @ spread + self.c.noise)
-        self.mean += gain * (match.result.margin - row @ self.mean)
-        self.cov -= np.outer(gain, spread)
-        self.familiarity.observe(fixture)
-        if sheet is not None:
-            scores = np.nan_to_num(sheet.stats[:, SUPERCOACH] - 75).tolist()
-            for player, home, score in zip(sheet.players.tolist(), sheet.home, scores, strict=True):
-                form = self.form.get(player, self.c.debutant)
-                self.form[player] = form + self.c.player_gain * (score - form)
-                games = self.careers.get(player, ("", 0, 0))[2]
-                self.careers[player] = (fixture.home if home else fixture.away, fixture.season, games + 1)
+    def strength(self, club: str, on: date, after_summer: bool, established: bool) -> float:
+        """Class plus form on a day. A club that joins an established league starts weak."""
+        if (place := self._places.get(club)) is None:
+            return self._constants.new_club if established else 0.0
+        club_class, form = self._filter.mean[place : place + 2].tolist()
+        carried = self._constants.carry_over if after_summer else 1.0
+        return float(club_class * carried + form * self._constants.form_kept ** self._weeks_until(on))
 
-    def _advance(self, club: str, season: int) -> None:
-        if club not in self.clubs:
-            self.clubs[club] = len(self.mean)
-            self.mean, self.cov = np.pad(self.mean, (0, 1)), np.pad(self.cov, (0, 1))
-        at = self.clubs[club]
-        if self.seasons.get(club) != season:
-            self.mean[at] *= self.c.carry_over
-            self.cov[at] *= self.c.carry_over
-            self.cov[:, at] *= self.c.carry_over
-            self.cov[at, at] += self.c.summer_drift
-        self.cov[at, at] += self.c.drift
-        self.seasons[club] = self.season = season
+    def start_season(self) -> None:
+        self._filter.shrink(self._each(1.0, self._constants.carry_over, 1.0))
+        self._filter.drift(self._each(0.0, self._constants.summer_drift, 0.0))
 
-    def _side(self, club: str, lineup: Lineup) -> dict[int, float]:
-        last = self.sides.get(club, [])
-        pool = last if lineup.stage == Stage.EXPECTED else lineup.contenders
-        likely = sorted(pool, key=lambda player: (player not in last, -self.form.get(player, self.c.debutant)))
-        side = [*lineup.players, *likely[: max(SIDE + 1 - len(lineup.players), 0)]]
-        return {player: self.form.get(player, self.c.debutant) for player in side}
+    def advance(self, day: date) -> None:
+        """Let the time until a day pass."""
+        constants, weeks = self._constants, self._weeks_until(day)
+        if not weeks:
+            return
+        kept, drifting = constants.form_kept**weeks, min(weeks, LONGEST_BREAK_WEEKS)
+        worth_drift = WORTH_SD**2 * (WORTH_DRIFT * drifting)
+        self._filter.shrink(self._each(1.0, 1.0, kept))
+        self._filter.drift(
+            self._each(worth_drift, constants.class_drift * drifting, constants.form_variance * (1 - kept**2))
+        )
+        self._day = day
 
-    def _strength(self, club: str, lineup: Lineup) -> float:
-        side = self._side(club, lineup)
-        return SIDE * sum(side.values()) / len(side) if side else 0.0
+    def learn(self, fixture: Fixture, circumstances: Floats, margin: float, established: bool) -> float:
+        """Learn from a margin, and return the one that was expected."""
+        home, away = self._place(fixture.home, established), self._place(fixture.away, established)
+        row = np.zeros(len(self._filter.mean))
+        row[: len(CIRCUMSTANCES)] = circumstances
+        row[home] = row[home + 1] = 1.0
+        row[away] = row[away + 1] = -1.0
+        return self._filter.learn(row, margin, NOISE)
 
-    def _effects(self, fixture: Fixture, home: Lineup, away: Lineup) -> list[float]:
-        travel = travel_edge(fixture.home, fixture.away, fixture.venue)
-        lineups = self._strength(fixture.home, home) - self._strength(fixture.away, away)
-        return [1.0, travel, self.familiarity.edge(fixture), lineups]
+    def _place(self, club: str, established: bool) -> int:
+        if club not in self._places:
+            prior = self.strength(club, self._day, after_summer=False, established=established)
+            self._places[club] = len(self._filter.mean)
+            self._filter.extend([prior, 0.0], [CLASS_SD, self._constants.form_variance**0.5])
+        return self._places[club]
 
-    def _rating(self, club: str, season: int) -> float:
-        if club not in self.clubs:
-            return 0.0
-        return float(self.mean[self.clubs[club]]) * (1 if self.seasons[club] == season else self.c.carry_over)
+    def _weeks_until(self, day: date) -> float:
+        return max((day - self._day).days, 0) / WEEK
 
-    def forecast(self, fixture: Fixture, home: Lineup, away: Lineup) -> Forecast:
-        *ground, lineups = self.mean[:EFFECTS] * self._effects(fixture, home, away)
-        teams = self._rating(fixture.home, fixture.season) - self._rating(fixture.away, fixture.season)
-        return normal_forecast(teams, sum(ground), lineups, self.c.sigma)
-
-    def selection(self, fixture: Fixture, club: str, lineup: Lineup) -> Mapping[int, float]:
-        return {player: form * float(self.mean[EFFECTS - 1]) for player, form in self._side(club, lineup).items()}
-
-    def teams(self, on: date) -> list[TeamRating]:
-        worth = float(self.mean[EFFECTS - 1])
-        return [
-            TeamRating(club, "afl", self._rating(club, on.year) + worth * self._strength(club, Lineup()))
-            for club, season in self.seasons.items()
-            if season >= self.season - 1
-        ]
-
-    def players(self, on: date) -> list[PlayerRating]:
-        return [
-            PlayerRating(player, club, self.form[player] * float(self.mean[EFFECTS - 1]), games=games)
-            for player, (club, season, games) in self.careers.items()
-            if season >= self.season - 1
-        ]
+    def _each(self, worth: float | Floats, club_class: float, form: float) -> Floats:
+        """A vector laid out like the state."""
+        vector = np.empty(len(self._filter.mean))
+        vector[: len(CIRCUMSTANCES)], vector[CLASS], vector[FORM] = worth, club_class, form
+        return vector
