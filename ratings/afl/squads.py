@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import groupby
+from math import fsum
 from typing import NamedTuple
 
 from ratings.records import Lineup, Match, PlayerRating, Stage
@@ -11,10 +13,12 @@ ON_THE_FIELD = 18
 SIDE = 23
 RECENT_SIDES = 22
 """About a season."""
-RECENCY = 0.6
+RECENCY = 0.5
 """How much a selection counts beside the one after it."""
 REGULARITY = 0.02
 """What each selection counts for however old it is. It alone is left after a summer, when injuries have healed."""
+CONTENDER = 1.0
+"""A place in an extended squad counts as much as one in the last side."""
 
 Values = Callable[[Sequence[int]], Sequence[float]]
 """What a model thinks each of some players is worth."""
@@ -34,6 +38,16 @@ def sides_of(match: Match) -> tuple[list[int], list[int]] | None:
     return (home, away) if min(len(home), len(away)) >= ON_THE_FIELD else None
 
 
+def share_out(places: float, claims: Mapping[int, float]) -> dict[int, float]:
+    """Share places in proportion to claims, giving nobody more than one."""
+    shares, claimed = {}, fsum(claims.values())
+    for claim, group in groupby(sorted(claims, key=claims.__getitem__, reverse=True), key=claims.__getitem__):
+        equals, share = list(group), min(places * claim / claimed, 1.0)
+        shares.update(dict.fromkeys(equals, share))
+        places, claimed = places - share * len(equals), claimed - claim * len(equals)
+    return shares
+
+
 class Squads:
     """Each club's recent sides."""
 
@@ -50,17 +64,23 @@ class Squads:
             self._clubs.update(dict.fromkeys(players, club))
             self.games.update(players)
 
-    def pick(self, club: str, season: int, lineup: Lineup, values: Values) -> list[int]:
-        """A named side as it stands. Any other is filled with those picked most lately, and then with the best."""
-        if lineup.stage >= Stage.NAMED and lineup.players:
-            return list(lineup.players)
+    def chances(self, club: str, season: int, lineup: Lineup) -> dict[int, float]:
+        """Each player's chance of playing. Open places go to contenders, or else to recent players, by their claims."""
+        sure = dict.fromkeys(lineup.players, 1.0)
+        if sure and lineup.stage >= Stage.NAMED:
+            return sure
         claims = self._claims(club, season)
-        pool = list((lineup.contenders or claims.keys()) - lineup.players)
-        ranked = sorted(
-            zip((claims.get(player, 0.0) for player in pool), values(pool), pool, strict=True), reverse=True
-        )
-        places = max(self._size - len(lineup.players), 0)
-        return [*lineup.players, *(player for _, _, player in ranked[:places])]
+        if lineup.contenders:
+            claims = {player: claims.get(player, 0.0) + CONTENDER for player in lineup.contenders}
+        rivals = {player: claim for player, claim in claims.items() if player not in sure}
+        return sure | share_out(max(self._size - len(sure), 0), rivals)
+
+    def likeliest(self, club: str, season: int, lineup: Lineup, values: Values) -> dict[int, float]:
+        """The likeliest side, with each player's value. Of two who are as likely, the better plays."""
+        chances = self.chances(club, season, lineup)
+        worth = dict(zip(chances, values(list(chances)), strict=True))
+        ranked = sorted(chances, key=lambda player: (-chances[player], -worth[player]))
+        return {player: worth[player] for player in ranked[: round(sum(chances.values()))]}
 
     def last_picked(self, clubs: Sequence[str]) -> list[int]:
         """Everyone in these clubs' latest sides."""
@@ -75,7 +95,7 @@ class Squads:
         )
         return sorted(ratings, key=lambda rating: -rating.value)
 
-    def _claims(self, club: str, season: int) -> Mapping[int, float]:
+    def _claims(self, club: str, season: int) -> dict[int, float]:
         """The claim to a place of each recent player who has not since played for another club."""
         claims: dict[int, float] = {}
         for age, selection in enumerate(self._recent.get(club, ())):

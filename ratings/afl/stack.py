@@ -82,16 +82,13 @@ class Stack:
         return normal_forecast(teams, ground, lineups, sigma)
 
     def selection(self, fixture: Fixture, club: str, lineup: Lineup) -> Mapping[int, float]:
-        side = self._pick(club, fixture.season, lineup)
-        return dict(zip(side, self._over_average(fixture.season, side), strict=True))
+        return self._squads.likeliest(club, fixture.season, lineup, partial(self._over_average, fixture.season))
 
     def teams(self, on: date) -> list[TeamRating]:
         if self._elo.season < FIRST_FULL_BOX_SCORES:
             return self._elo.teams(on)
-        sides = {club: self._pick(club, on.year, Lineup()) for club in self._elo.clubs()}
-        return ladder(
-            {club: self._strength(club, on, on.year) + sum(self._values(on.year, side)) for club, side in sides.items()}
-        )
+        sides = {club: self._side(club, on.year, Lineup()).dot(self._trait_worth()) for club in self._elo.clubs()}
+        return ladder({club: self._strength(club, on, on.year) + side for club, side in sides.items()})
 
     def players(self, on: date) -> list[PlayerRating]:
         return self._squads.ratings(self._elo.clubs(), partial(self._over_average, on.year))
@@ -105,7 +102,7 @@ class Stack:
         self._state_space.advance(fixture.day)
         edge = self._learn_players(match)
         circumstances = np.array([*self._ground(fixture), *edge[CORE].tolist()])
-        margin = denoised_margin(match, constants.shots_share, constants.entries_share) / self._scoring
+        margin = denoised_margin(match, constants) / self._scoring
         expected = self._state_space.learn(fixture, circumstances, margin, self._elo.is_established(fixture.season))
         by_elo = (self._elo.gap(fixture) + self._elo.ground(fixture)) / self._scoring
         self._learn_weights(np.concatenate([(expected, by_elo), edge]), match.result.margin / self._scoring)
@@ -154,14 +151,10 @@ class Stack:
         average = sum(regulars) / max(len(regulars), 1)
         return [value - average for value in self._values(season, players)]
 
-    def _pick(self, club: str, season: int, lineup: Lineup) -> list[int]:
-        return self._squads.pick(club, season, lineup, partial(self._values, season))
+    def _side(self, club: str, season: int, lineup: Lineup) -> Floats:
+        """A side's expected total of each trait. A place that nobody is known to fill is a debutant's."""
+        chances = self._squads.chances(club, season, lineup)
+        return np.asarray(np.fromiter(chances.values(), float).dot(self._profiles_in(season, list(chances))))
 
     def _edge(self, fixture: Fixture, home: Lineup, away: Lineup) -> Floats:
-        """The home side's total of each trait less the away side's. A place left empty is a debutant's."""
-        home_side, away_side = (
-            self._pick(fixture.home, fixture.season, home),
-            self._pick(fixture.away, fixture.season, away),
-        )
-        signs = np.repeat([1.0, -1.0], [len(home_side), len(away_side)])
-        return np.asarray(signs.dot(self._profiles_in(fixture.season, home_side + away_side)))
+        return self._side(fixture.home, fixture.season, home) - self._side(fixture.away, fixture.season, away)

@@ -15,7 +15,7 @@ import numpy as np
 from ratings.afl.clubs import POINTS_PER_SHOT, scoring_shots
 from ratings.afl.kalman import Filter, Floats
 from ratings.model import tunable
-from ratings.records import AFL_COLUMNS, Fixture, Match
+from ratings.records import AFL_COLUMNS, Fixture, Match, Sheet
 
 CIRCUMSTANCES = ("hosting", "travel", "familiarity", "experience", "rating")
 GROUND, LINEUPS = slice(0, 3), slice(3, 5)
@@ -31,12 +31,15 @@ LONGEST_BREAK_WEEKS = 2.0
 """A longer break, such as a summer, adds no more weekly drift than this."""
 POINTS_PER_ENTRY = 2.0
 INSIDE_50S = AFL_COLUMNS.index("inside_50s")
+FREES = AFL_COLUMNS.index("frees_for")
 
 
 @dataclass(frozen=True)
 class Constants:
     shots_share: float = tunable(0.5, 0.0, 0.7)
     entries_share: float = tunable(0.38, 0.0, 0.5)
+    free_kick: float = tunable(0.6, 0.0, 1.5)
+    """Points."""
     class_drift: float = tunable(1.25, 0.0, 10.0)
     """Variance a week, in points squared."""
     summer_drift: float = tunable(82.0, 5.0, 180.0)
@@ -53,19 +56,26 @@ class Constants:
     rating: float = tunable(3.9, 1.0, 7.0)
 
 
-def denoised_margin(match: Match, shots_share: float, entries_share: float) -> float:
-    """A blend of the margins in points, scoring shots and inside-50s, which says more of next week than points do."""
+def denoised_margin(match: Match, constants: Constants) -> float:
+    """A blend of the margins in points, scoring shots and inside-50s, which says more of next week than points do.
+
+    A lead in free kicks seldom repeats, so what it was worth is taken off.
+    """
     home_shots, away_shots = scoring_shots(match)
     shots = POINTS_PER_SHOT * (home_shots - away_shots)
-    entries = POINTS_PER_ENTRY * _entries_margin(match)
-    territory = shots if isnan(entries) else entries
-    return (1 - shots_share - entries_share) * match.result.margin + shots_share * shots + entries_share * territory
+    entries, frees = _lead(match.sheet, INSIDE_50S), _lead(match.sheet, FREES)
+    territory = shots if entries is None else POINTS_PER_ENTRY * entries
+    points = (1 - constants.shots_share - constants.entries_share) * match.result.margin
+    blend = points + constants.shots_share * shots + constants.entries_share * territory
+    return blend - constants.free_kick * (frees or 0.0)
 
 
-def _entries_margin(match: Match) -> float:
-    if (sheet := match.sheet) is None or abs(2 * np.count_nonzero(sheet.home) - len(sheet.home)) > 1:
-        return float("nan")  # a side that lacks rows lacks their entries too
-    return float(np.where(sheet.home, 1.0, -1.0).dot(sheet.stats[:, INSIDE_50S]))
+def _lead(sheet: Sheet | None, column: int) -> float | None:
+    """The home side's total less the away side's, unless a figure is blank or one side lacks a row."""
+    if sheet is None or 2 * np.count_nonzero(sheet.home) != len(sheet.home):
+        return None
+    lead = float(np.where(sheet.home, 1.0, -1.0).dot(sheet.stats[:, column]))
+    return None if isnan(lead) else lead
 
 
 class StateSpace:
