@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import count
-from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from bot.sandbox.customs import MELBOURNE
 from bot.sandbox.simulate.league import Floats, Ints, League, Squads, round_robin, saturday_from, sheet_of, slot_start
 from ratings.records import AFL_COLUMNS, Fixture, Match, Result, Sheet
 
@@ -18,7 +18,6 @@ GROUNDS = {
     "Sydney": "S.C.G.", "West Coast": "Perth Stadium", "Western Bulldogs": "Docklands",
 }  # fmt: skip
 CLUBS = tuple(GROUNDS)
-MELBOURNE = ZoneInfo("Australia/Melbourne")
 SLOTS = (
     (-2, 19, 30), (-1, 19, 40), (0, 13, 20), (0, 19, 35), (0, 13, 45), (0, 16, 15), (1, 13, 10), (1, 15, 20),
     (1, 16, 40),

@@ -1,0 +1,65 @@
+"""ESPN's scoreboards, summaries and squad lists."""
+
+import re
+from datetime import datetime
+from functools import lru_cache
+
+from flask import abort, request
+from flask.typing import ResponseReturnValue
+
+from bot.sandbox.sites.base import Routes, StandIn
+from bot.sandbox.sites.espn_match import event, member, summary, team_id
+from bot.sandbox.world import MADE_UP_KEYS, World
+from scrapers.espn import LIMIT, espn_day
+from scrapers.leagues import LEAGUES
+
+BASE = "/apis/site/v2/sports/soccer/<league>"
+DEFAULT_LIMIT = 100
+COMPETITIONS = {league.espn: competition for competition, league in LEAGUES.items()}
+"""Any other competition's league is its own name."""
+
+
+class EspnSite(StandIn):
+    address = "espn"
+
+    def routes(self) -> Routes:
+        return {
+            f"GET {BASE}/scoreboard": self._scoreboard,
+            f"GET {BASE}/summary": self._summary,
+            f"GET {BASE}/teams/<team>/roster": self._roster,
+        }
+
+    def _scoreboard(self, league: str) -> ResponseReturnValue:
+        world, now, dates = self._world(league), self.clock.now(), request.args.get("dates", "")
+        if not re.fullmatch(r"[0-9]{6}([0-9]{2})?", dates):
+            return {"code": 400, "message": "Failed to get events endpoint."}, 400
+        year = int(dates[:4])
+        scenes = (scene for season in (year - 1, year) for scene in world.scenes(season, now))
+        events = [event(scene) for scene in scenes if _day(scene.fixture.start).startswith(dates)]
+        limit = min(request.args.get("limit", DEFAULT_LIMIT, type=int), LIMIT)
+        return {"leagues": [{"slug": league}], "events": events[:limit]}
+
+    def _summary(self, league: str) -> ResponseReturnValue:
+        world, number = self._world(league), request.args.get("event", 0, type=int) - MADE_UP_KEYS
+        if number not in world.matches:
+            abort(404)
+        return summary(world, world.scene(number, self.clock.now()))
+
+    def _roster(self, league: str, team: str) -> ResponseReturnValue:
+        world, now = self._world(league), self.clock.now()
+        season = request.args.get("season", max(world.seasons(now), default=0), type=int)
+        fixtures = [scene.fixture for scene in world.scenes(season, now)]
+        clubs = {team_id(club): club for fixture in fixtures for club in (fixture.home, fixture.away)}
+        if team not in clubs:
+            abort(404)
+        return {"athletes": [member(world, player) for player in world.shirts(season, clubs[team])]}
+
+    def _world(self, league: str) -> World:
+        if "(+" not in request.user_agent.string:
+            abort(403)
+        return self.world(COMPETITIONS.get(league, league))
+
+
+@lru_cache(maxsize=4096)
+def _day(start: datetime) -> str:
+    return f"{espn_day(start):%Y%m%d}"

@@ -1,0 +1,153 @@
+"""Kicktipp, with a pool named after each soccer competition. Any e-mail address logs in with `PASSWORD`."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import count
+from secrets import token_hex
+from zoneinfo import ZoneInfo
+
+from flask import abort, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from bot.clock import Clock
+from bot.publishers.kicktipp import LOGIN_COOKIE, LOGIN_PATH
+from bot.publishers.kicktipp_page import ZONE
+from bot.sandbox.sites.base import ReceivedTip, Routes, StandIn, dropping_tips
+from bot.sandbox.story import Scene
+from bot.sandbox.world import MADE_UP_KEYS, World
+from scrapers.records import Status
+
+EMAIL = "tipper@example.com"
+PASSWORD = "sandbox-kicktipp-password"
+STARTED = (Status.LIVE, Status.COMPLETE)
+
+Score = tuple[int, int]
+
+
+class KicktippSite(StandIn):
+    address = "kicktipp"
+
+    def __init__(self, worlds: Sequence[World], clock: Clock) -> None:
+        super().__init__(worlds, clock)
+        self.accepted: list[ReceivedTip] = []
+        """Each tip that changed what the site holds."""
+        self.refused: list[ReceivedTip] = []
+        """Changes after the deadline, and draws in matches that go to penalties."""
+        self.wrong_passwords = 0
+        self.sessions: dict[str, str] = {}
+        """E-mail addresses by cookie. Clear it to expire them all."""
+        self._held: dict[tuple[str, str, int], Score] = {}
+
+    def routes(self) -> Routes:
+        return {
+            f"GET {LOGIN_PATH}": lambda: render_template("kicktipp-login.html"),
+            f"POST {LOGIN_PATH}action": self._log_in,
+            "GET /": lambda: "<p>Willkommen</p>",
+            "GET /<pool>/tippspielplan": self._schedule,
+            "GET /<pool>/tippabgabe": self._form,
+            "POST /<pool>/tippabgabe": self._submit,
+        }
+
+    def plant(self, pool: str, fixture: int, score: Score, email: str = EMAIL) -> None:
+        """As if the user had typed a tip."""
+        self._held[email, pool, fixture] = score
+
+    def _log_in(self) -> ResponseReturnValue:
+        if request.form.get("passwort") != PASSWORD:
+            self.wrong_passwords += 1
+            return render_template("kicktipp-login.html")
+        cookie, response = token_hex(), redirect("/")
+        self.sessions[cookie] = request.form["kennung"]
+        response.set_cookie(LOGIN_COOKIE, cookie)
+        return response
+
+    def _schedule(self, pool: str) -> str:
+        return render_template("kicktipp-schedule.html", pool=pool, indexes=sorted(self._matchdays(pool)))
+
+    def _form(self, pool: str, faulty: bool = False) -> str:
+        email, (index, scenes) = self._account(), self._matchday(pool)
+        rows = [_row(scene, self._held.get((email, pool, scene.fixture.id))) for scene in scenes]
+        return render_template("kicktipp-form.html", pool=pool, index=index, rows=rows, faulty=faulty)
+
+    def _submit(self, pool: str) -> str:
+        """An open match that is sent without a score loses its tip."""
+        email, refusals = self._account(), len(self.refused)
+        for scene in [] if dropping_tips() else self._matchday(pool)[1]:
+            key, score = (email, pool, scene.fixture.id), _sent(scene)
+            if score is None and scene.status not in STARTED:
+                self._held.pop(key, None)
+            elif score and score != self._held.get(key):
+                tip = ReceivedTip(pool, scene.fixture.id, score, self.clock.now())
+                if scene.status in STARTED or (scene.fixture.knockout and score[0] == score[1]):
+                    self.refused.append(tip)
+                else:
+                    self._held[key] = score
+                    self.accepted.append(tip)
+        return self._form(pool, faulty=len(self.refused) > refusals)
+
+    def _account(self) -> str:
+        return self.sessions.get(request.cookies.get(LOGIN_COOKIE, "")) or abort(redirect(LOGIN_PATH))
+
+    def _matchday(self, pool: str) -> tuple[int, list[Scene]]:
+        """The one asked for, or else the current one."""
+        matchdays = self._matchdays(pool)
+        index = request.values.get("spieltagIndex", type=int) or _current(matchdays)
+        return index, matchdays.get(index) or abort(404)
+
+    def _matchdays(self, pool: str) -> dict[int, list[Scene]]:
+        """The first season with a match still to finish, or else the last."""
+        world, now = self.world(pool), self.clock.now()
+        scenes: Sequence[Scene] = ()
+        for season in world.seasons(now):
+            scenes = world.scenes(season, now)
+            if any(scene.status is not Status.COMPLETE for scene in scenes):
+                break
+        return _drawn(scenes) or abort(404)
+
+
+def _drawn(scenes: Sequence[Scene]) -> dict[int, list[Scene]]:
+    """Each match goes on the first matchday that has neither club, so one played late sits on an old matchday."""
+    matchdays, busy = defaultdict(list), set[tuple[int, str]]()
+    for scene in scenes:
+        home, away = scene.fixture.home, scene.fixture.away
+        index = next(index for index in count(1) if (index, home) not in busy and (index, away) not in busy)
+        busy |= {(index, home), (index, away)}
+        matchdays[index].append(scene)
+    return dict(matchdays)
+
+
+def _current(matchdays: dict[int, list[Scene]]) -> int:
+    """The latest matchday to have begun, or the one after it once it is over."""
+    begun = max((index for index, scenes in matchdays.items() if scenes[0].status in STARTED), default=1)
+    over = all(scene.status in STARTED for scene in matchdays[begun])
+    return min(begun + over, max(matchdays))
+
+
+def _sent(scene: Scene) -> Score | None:
+    name = f"spieltippForms[{MADE_UP_KEYS + scene.fixture.id}]"
+    home, away = (request.form.get(f"{name}.{box}", "") for box in ("heimTipp", "gastTipp"))
+    return (int(home), int(away)) if re.fullmatch(r"[0-9]{1,3}:[0-9]{1,3}", f"{home}:{away}") else None
+
+
+def _row(scene: Scene, score: Score | None) -> dict[str, object]:
+    fixture, undecided = scene.fixture, scene.status is Status.PLACEHOLDER
+    time = f"{fixture.start.astimezone(ZoneInfo(ZONE)):%d.%m.%y %H:%M}"
+    return {
+        "id": MADE_UP_KEYS + fixture.id,
+        "time": "Abgesagt" if scene.status is Status.POSTPONED else time,
+        "teams": ["unbekannt" if undecided else _german().get(club, club) for club in (fixture.home, fixture.away)],
+        "penalties": fixture.knockout,
+        "closed": scene.status in STARTED,
+        "score": score,
+    }
+
+
+@cache
+def _german() -> dict[str, str]:
+    """The alias file gives the German spelling first."""
+    text = files("scrapers").joinpath("aliases", "soccer.toml").read_text(encoding="utf-8")
+    return {club: aliases[0] for club, aliases in tomllib.loads(text)["clubs"].items() if aliases}
