@@ -32,3 +32,19 @@ class ManualClock:
 
     def sleep(self, seconds: float) -> None:
         return
+
+
+@dataclass
+class RemoteClock:
+    """The time of a sandbox in another process."""
+
+    address: str
+
+    def now(self) -> datetime:
+        from urllib.request import urlopen
+
+        with urlopen(self.address, timeout=5) as reply:
+            return datetime.fromisoformat(reply.read().decode())
+
+    def sleep(self, seconds: float) -> None:
+        return

@@ -1,0 +1,5 @@
+"""The soccer studies."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,1 @@
+"""Sources' records into the store, with one identity for each club, match and player."""

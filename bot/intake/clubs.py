@@ -1,0 +1,82 @@
+"""Which club a source means. Its id decides; a name that we do not know is reported, and never guessed at."""
+
+from collections.abc import Callable, Mapping
+from datetime import timedelta
+
+from bot.store import Store, clubs, matches
+from scrapers.records import Club, Listing
+
+Notice = Callable[[str], None]
+"""Tells the user something, once however often it is called with the same words."""
+
+
+def unknown_club(source: str, sport: str, spelling: str, suggestion: str | None) -> str:
+    return (
+        f"{source} has a club that Teamsheet does not know: {spelling}. Say which it is under [aliases.{sport}] "
+        f'in the config, as in "{spelling}" = "{suggestion or "Club"}".'
+    )
+
+
+class Clubs:
+    """Resolves one source's clubs, for the length of one reply."""
+
+    def __init__(
+        self, store: Store, sport: str, source: str, aliases: Mapping[str, Mapping[str, str]], notice: Notice
+    ) -> None:
+        self._store, self._sport, self._source, self._notice = store, sport, source, notice
+        self._names = clubs.names(store, sport, aliases)
+        self._keyed = clubs.by_key(store, sport, source)
+
+    def find(self, club: Club) -> str | None:
+        return self._keyed.get(club.key or club.name) or self._names.find(club.name)
+
+    def of_listing(self, listing: Listing, may_found: bool) -> tuple[str | None, str | None]:
+        home = self._resolve(listing, listing.home, listing.away, may_found)
+        return home, self._resolve(listing, listing.away, listing.home, may_found)
+
+    def _resolve(self, listing: Listing, club: Club, opponent: Club, may_found: bool) -> str | None:
+        key = club.key or club.name
+        if key in self._keyed and club.key:
+            return self._follow_alias(key)
+        name = self._names.find(club.name)
+        if club.key and name in self._keyed.values():
+            name = f"{club.name} ({listing.competition})" if may_found else name  # a namesake in another league
+        if name is None and club.key:
+            name = self._by_fixture(listing, opponent)
+        if name is None and may_found:
+            name = self._found(club, listing.competition)
+        if name is None:
+            self._notice(unknown_club(self._source, self._sport, club.name, self._names.suggest(club.name)))
+        elif (club.key or may_found) and self._keyed.get(key) != name:
+            clubs.link(self._store, self._sport, self._source, key, name)
+            self._keyed[key] = name
+        return name
+
+    def _follow_alias(self, key: str) -> str:
+        """The club with this id. If an alias now says that it is another club, the two become one."""
+        stored = self._keyed[key]
+        meant = self._names.find(stored) or stored
+        if meant != stored:
+            clubs.rename(self._store, self._sport, stored, meant)
+            self._keyed[key] = meant
+        return meant
+
+    def _by_fixture(self, listing: Listing, opponent: Club) -> str | None:
+        """The club that we already have playing this opponent on this day."""
+        known, day = self.find(opponent), timedelta(days=1)
+        where = "competition = ? AND start BETWEEN ? AND ? AND ? IN (home, away) AND status = 'complete'"
+        found = matches.select(
+            self._store, where, [listing.competition, listing.start - day, listing.start + day, known]
+        )
+        others = {club for entry in found for club in (entry.fixture.home, entry.fixture.away)} - {known}
+        return min(others) if len(others) == 1 and others.isdisjoint(self._keyed.values()) else None
+
+    def _found(self, club: Club, competition: str) -> str:
+        """A new id from the first source is a new club. Where there is imported history, the user should know."""
+        sql = "SELECT 1 FROM match_keys WHERE source = ? AND competition = ? LIMIT 1"
+        if self._source != matches.IMPORT and self._store.value(sql, [matches.IMPORT, competition]):
+            self._notice(
+                f"{club.name} is a new club in {competition}. If your history has it under another name, "
+                f'add "{club.name}" = "that name" under [aliases.{self._sport}] in the config.'
+            )
+        return club.name

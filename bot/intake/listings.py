@@ -1,0 +1,147 @@
+"""Fixture lists into the store. A match is the same match whichever source lists it, and however often."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from enum import IntEnum
+
+from bot.intake.clubs import Clubs
+from bot.sports import Sport
+from bot.store import Store, matches
+from bot.store.matches import Entry
+from ratings.records import Fixture, Result
+from scrapers.names import known_names
+from scrapers.records import Listing, Status
+
+SAME_OCCASION = timedelta(days=2)
+"""Sources disagree about start times and time zones, but two clubs never meet twice within this."""
+
+
+class Trust(IntEnum):
+    """How far a source's word goes."""
+
+    INDEX = 0
+    """It only gives its own ids to matches that we have."""
+    SECOND = 1
+    """It adds the matches and results that we lack."""
+    ACTING = 2
+    """A second source while the first is down: it also moves matches."""
+    FIRST = 3
+    """It corrects everything, and its ids bring in new clubs."""
+
+
+@dataclass
+class Listings:
+    store: Store
+    sport: Sport
+    source: str
+    trust: Trust
+    clubs: Clubs
+
+    def take(self, listings: Iterable[Listing]) -> list[int | None]:
+        """Store listings, and return our id for each; None for one that could not be placed."""
+        with self.store.transaction():
+            return [self._take(listing) for listing in listings]
+
+    def _take(self, listing: Listing) -> int | None:
+        home, away = self.clubs.of_listing(listing, may_found=self.trust is Trust.FIRST)
+        if home is None or away is None or home == away:
+            return None
+        scored_by = self.source if listing.result else None
+        listed = Entry(self._fixture(listing, home, away), listing.status, listing.result, scored_by)
+        known = self._by_key(listing.key, listed.fixture)
+        stored = known or self._by_occasion(listed.fixture)
+        if stored is None and self.trust is Trust.INDEX:
+            return None
+        flipped = stored is not None and stored.fixture.home != home
+        if flipped and listed.result:
+            listed = replace(listed, result=matches.flip(listed.result))
+        fixture = revise(self.store, self.sport, stored, self._merged(stored, listed) if stored else listed)
+        if known is None or flipped:
+            matches.link(self.store, self.source, fixture, listing.key, flipped)
+        return fixture.id
+
+    def _fixture(self, listing: Listing, home: str, away: str) -> Fixture:
+        venue = listing.venue and (known_names(self.sport.name, "grounds").find(listing.venue) or listing.venue)
+        place = (listing.round, venue, listing.knockout, listing.neutral)
+        return Fixture(0, listing.competition, listing.season, listing.start, home, away, *place)
+
+    def _by_key(self, key: str, listed: Fixture) -> Entry | None:
+        found = matches.linked(self.store, self.source, listed.competition, key)
+        if found is None:
+            return None
+        stored = matches.get(self.store, found[0])
+        ours = (stored.fixture.home, stored.fixture.away)
+        if (listed.home, listed.away) == (ours[::-1] if found[1] else ours):
+            return stored
+        # The source has given this id to another pairing, as when finals are redrawn or a tie changes grounds.
+        self.store.run("DELETE FROM match_keys WHERE match = ? AND source = ?", [found[0], self.source])
+        if self.trust is Trust.FIRST and (stored.result is None or stored.scored_by == self.source):
+            revise(self.store, self.sport, stored, Entry(stored.fixture, Status.POSTPONED))
+        return None
+
+    def _by_occasion(self, listed: Fixture) -> Entry | None:
+        """The match between these clubs that this source has yet to claim: on the day, or moved from another."""
+        where = """competition = :competition AND season = :season AND home IN (:a, :b) AND away IN (:a, :b)
+                   AND NOT EXISTS (SELECT 1 FROM match_keys WHERE match = m.id AND source = :source)"""
+        values = {"competition": listed.competition, "season": listed.season, "source": self.source}
+        meetings = matches.select(self.store, where, values | {"a": listed.home, "b": listed.away})
+        meetings = [m for m in meetings if m.status is not Status.POSTPONED or m.fixture.home == listed.home]
+        meetings.sort(key=lambda meeting: abs(meeting.fixture.start - listed.start))
+        if meetings and abs(meetings[0].fixture.start - listed.start) <= SAME_OCCASION:
+            return meetings[0]
+        return next((meeting for meeting in meetings if _could_have_moved(meeting, listed)), None)
+
+    def _merged(self, stored: Entry, listed: Entry) -> Entry:
+        if self.trust is Trust.INDEX:
+            return stored
+        fixture, status = stored.fixture, stored.status
+        may_move = self.trust is Trust.FIRST or (self.trust is Trust.ACTING and status is not Status.PLACEHOLDER)
+        if (may_move or (listed.result and not stored.result)) and (listed.result or not stored.result):
+            fixture, status = _moved(stored.fixture, listed.fixture), listed.status
+        if listed.result is None:  # a result is never withdrawn: a stale reply looks just the same
+            return replace(stored, fixture=fixture, status=status)
+        if stored.result is None or self.trust is Trust.FIRST or stored.scored_by == self.source:
+            return Entry(fixture, Status.COMPLETE, enriched(stored.result, listed.result), self.source)
+        agreed = _score(stored.result) == _score(listed.result)
+        return replace(stored, result=enriched(listed.result, stored.result)) if agreed else stored
+
+
+def _could_have_moved(stored: Entry, listed: Fixture) -> bool:
+    if stored.fixture.round is not None and listed.round is not None:
+        return stored.fixture.round == listed.round
+    return stored.result is None and stored.fixture.home == listed.home
+
+
+def _moved(stored: Fixture, listed: Fixture) -> Fixture:
+    """The listed time and place, for our clubs in our order. What the listing does not say stays."""
+    round_ = stored.round if listed.round is None else listed.round
+    venue = listed.venue or stored.venue
+    return replace(listed, id=stored.id, home=stored.home, away=stored.away, round=round_, venue=venue)
+
+
+def _score(result: Result | None) -> tuple[int, int] | None:
+    return (result.home, result.away) if result else None
+
+
+def enriched(old: Result | None, new: Result) -> Result:
+    """The new result, with whatever more the old one knew of the same score."""
+    if old is None or _score(old) != _score(new):
+        return new
+    return replace(new, stats={**old.stats, **new.stats}, goals=new.goals or old.goals)
+
+
+def revise(store: Store, sport: Sport, old: Entry | None, new: Entry) -> Fixture:
+    """Write a match if it has changed, and undo whatever rested on the old version."""
+    if new == old:
+        return new.fixture
+    fixture = replace(new.fixture, id=matches.save(store, sport.name, new))
+    if old is None or (old.fixture, old.result) != (new.fixture, new.result):
+        for entry in filter(None, (old, new)):
+            if entry.result:
+                matches.touch(store, sport.name, entry.fixture.result_day)
+    if old and old.result:
+        store.run("DELETE FROM scores WHERE match = ?", [fixture.id])
+        if _score(old.result) != _score(new.result):
+            store.run("UPDATE reports SET due = ?, tries = 0 WHERE match = ?", [fixture.start, fixture.id])
+    return fixture

@@ -1,0 +1,1 @@
+"""The tipping sites, and the feed that Squiggle pulls."""

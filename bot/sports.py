@@ -1,0 +1,121 @@
+"""All that the bot knows about each sport. Nothing else branches on the sport."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pkgutil import resolve_name
+
+from bot import calendar
+from ratings import walk
+from ratings.afl import scoring as afl_scoring
+from ratings.model import ModelSpec
+from ratings.records import AFL_COLUMNS, SOCCER_COLUMNS, Fixture, Forecast, Match, Result
+from ratings.soccer import scoring as soccer_scoring
+
+
+@dataclass(frozen=True)
+class Metric:
+    """One of the scores of a settled forecast."""
+
+    name: str
+    label: str
+    digits: int
+    higher_is_better: bool
+    summed: bool = False
+    """Whether a season's figure is the total, and not the mean."""
+
+
+@dataclass(frozen=True)
+class Sport:
+    """Parts that need heavy libraries are given as `module:name`, and loaded only when they are used."""
+
+    name: str
+    columns: tuple[str, ...]
+    starter_column: int | None
+    unit: str
+    margin_digits: int
+    start_word: str
+    shortest_match: timedelta
+    history_seasons: int
+    """How many past seasons a new store fetches, unless the config says."""
+    score: Callable[[Forecast, Result], Mapping[str, float]]
+    accuracy: Callable[[Forecast, Result], Mapping[str, float]]
+    """The part of `score` on which any forecaster can be compared."""
+    metrics: tuple[Metric, ...]
+    objective: str
+    """The metric by which forecasters are ranked."""
+    lineup_interval: Callable[[Fixture, datetime, bool], timedelta | None]
+    models_at: str
+    sources_at: str
+    reader_at: str
+    flaw_at: str | None = None
+
+    @property
+    def models(self) -> Mapping[str, ModelSpec]:
+        models: Mapping[str, ModelSpec] = resolve_name(self.models_at)
+        return models
+
+    def named_sides(self, match: Match) -> walk.Lineups:
+        return walk.named_sides(match, self.starter_column)
+
+
+TIPS = Metric("tips", "Tips", 0, higher_is_better=True, summed=True)
+
+AFL = Sport(
+    name="afl",
+    columns=AFL_COLUMNS,
+    starter_column=None,
+    unit="points",
+    margin_digits=1,
+    start_word="the bounce",
+    shortest_match=timedelta(minutes=140),
+    history_seasons=8,
+    score=afl_scoring.score,
+    accuracy=afl_scoring.accuracy,
+    metrics=(
+        TIPS,
+        Metric("mae", "MAE", 2, higher_is_better=False),
+        Metric("bits", "Bits", 3, higher_is_better=True),
+        Metric("monash_normal", "Monash normal", 0, higher_is_better=True, summed=True),
+        Metric("monash_info", "Monash info", 2, higher_is_better=True, summed=True),
+        Metric("monash_gauss", "Monash Gauss", 2, higher_is_better=True, summed=True),
+    ),
+    objective="bits",
+    lineup_interval=calendar.afl_lineup_interval,
+    models_at="ratings.afl.models:MODELS",
+    sources_at="bot.sources:afl_sources",
+    reader_at="scrapers.files.afl:read",
+)
+
+SOCCER = Sport(
+    name="soccer",
+    columns=SOCCER_COLUMNS,
+    starter_column=SOCCER_COLUMNS.index("starter"),
+    unit="goals",
+    margin_digits=2,
+    start_word="kick-off",
+    shortest_match=timedelta(minutes=110),
+    history_seasons=4,
+    score=soccer_scoring.score,
+    accuracy=soccer_scoring.score,
+    metrics=(
+        TIPS,
+        Metric("quadratic", "Quadratic loss", 4, higher_is_better=False),
+        Metric("log_loss", "Log loss", 4, higher_is_better=False),
+        Metric("rps", "RPS", 4, higher_is_better=False),
+        Metric("pool_points", "Pool points", 0, higher_is_better=True, summed=True),
+    ),
+    objective="quadratic",
+    lineup_interval=calendar.soccer_lineup_interval,
+    models_at="ratings.soccer.models:MODELS",
+    sources_at="bot.sources:soccer_sources",
+    reader_at="scrapers.files.soccer:read",
+    flaw_at="ratings.soccer.segments:flaw",
+)
+
+SPORTS = {sport.name: sport for sport in (AFL, SOCCER)}
+
+
+def sport_of(competition: str) -> Sport:
+    """A competition is a soccer league unless it bears the name of another sport."""
+    return SPORTS.get(competition, SOCCER)

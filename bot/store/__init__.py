@@ -1,0 +1,110 @@
+"""The one SQLite file. Each module of this package holds the queries about one kind of thing."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from bot.errors import UserError
+
+VERSION = 1
+"""The `user_version` that the last migration sets."""
+
+BUSY_SECONDS = 30.0
+
+Parameters = Sequence[object] | Mapping[str, object]
+
+sqlite3.register_adapter(datetime, lambda time: time.isoformat(timespec="seconds"))
+
+
+def as_time(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(text) if text else None
+
+
+class Store:
+    """Opens the file, creating or upgrading it if need be. Each thread gets a connection of its own."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._local = threading.local()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if self.value("PRAGMA user_version") != VERSION:
+                self._upgrade()
+        except (OSError, sqlite3.Error) as error:
+            raise UserError(f"cannot open the store {path}: {error}") from None
+
+    @property
+    def connection(self) -> sqlite3.Connection:
+        if not hasattr(self._local, "connection"):
+            self._local.connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
+            self._local.connection.execute("PRAGMA foreign_keys = ON")
+            self._local.connection.execute("PRAGMA journal_size_limit = 8000000")
+        connection: sqlite3.Connection = self._local.connection
+        return connection
+
+    def run(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
+        """Execute a statement. Its rows are plain tuples."""
+        return self.connection.execute(sql, parameters)
+
+    def run_many(self, sql: str, rows: Iterable[Parameters]) -> None:
+        self.connection.executemany(sql, rows)
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
+        cursor = self.connection.cursor()
+        cursor.row_factory = sqlite3.Row
+        return cursor.execute(sql, parameters).fetchall()
+
+    def row(self, sql: str, parameters: Parameters = ()) -> sqlite3.Row | None:
+        return next(iter(self.rows(sql, parameters)), None)
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first column of the first row, or None."""
+        return next(iter(self.column(sql, parameters)), None)
+
+    def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        return [row[0] for row in self.run(sql, parameters)]
+
+    @contextmanager
+    def transaction(self, *, write: bool = True) -> Iterator[None]:
+        """All or nothing, on one view of the store. One that is opened inside another is part of it."""
+        if self.connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN IMMEDIATE" if write else "BEGIN")  # a deferred writer can fail at once instead of waiting
+        with self.connection:
+            yield
+
+    def backup(self, target: Path) -> None:
+        """Write a consistent copy, even while the bot is running. The target appears whole or not at all."""
+        draft = target.with_name(f"{target.name}.part")
+        try:
+            with closing(sqlite3.connect(draft)) as copy:
+                self.connection.backup(copy)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        """Close this thread's connection."""
+        self.connection.close()
+        del self._local.connection
+
+    def _upgrade(self) -> None:
+        from filelock import FileLock
+
+        from bot.store.schema import migrate  # sqlite-utils loads numpy, which reading commands must not wait for
+
+        with FileLock(f"{self.path}.upgrade"):
+            version = self.value("PRAGMA user_version")
+            if version > VERSION:
+                raise UserError(f"{self.path} was written by a newer Teamsheet; upgrade Teamsheet to open it")
+            if version == 0 and self.value("SELECT 1 FROM sqlite_master WHERE tbl_name != '_sqlite_migrations'"):
+                raise UserError(f"{self.path} is some other program's database")
+            if 0 < version < VERSION:
+                self.backup(self.path.with_name(f"{self.path.name}.v{version}.backup"))
+            self.run("PRAGMA journal_mode = WAL")
+            migrate(self.connection)
