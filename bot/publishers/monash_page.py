@@ -97,7 +97,7 @@ def _game(row: Tag, cells: Mapping[str, str], position: int) -> Game:
         side_field=str(sides[0]["name"]) if sides else None,
         side=next((_value(tag) for tag in sides if _is_chosen(tag)), None),
         boxes={name[1]: _value(tag) for tag, name in named if _value(tag) not in SIDES},
-        open=any(_is_editable(tag) for tag, _ in named),
+        open=any(map(_is_editable, row.find_all(_CONTROLS))),
     )
 
 

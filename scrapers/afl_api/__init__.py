@@ -129,7 +129,8 @@ class AflApi:
 
 def _rosters(reply: Reply) -> list[Any]:
     """A round's rosters. Before any is announced, the body is `null`."""
-    return reply.part(list[Any], reply.json(object) or [])
+    body = reply.json(object)
+    return [] if body is None else reply.part(list[Any], body)
 
 
 def _round_id(key: str) -> str:

@@ -69,7 +69,7 @@ def _sides(reply: Reply, title: Tag, fixture: int, clubs: tuple[Club, Club]) -> 
         return announcements(reply, fixture, clubs[side], field, bench)
 
     found = salvage((0, 1), read)
-    if players and not found:
+    if not found and (players or any(line.find("a") for line in lines)):
         raise reply.error(f"cannot place the players under {text_of(title)[:80]!r}")
     return found
 
