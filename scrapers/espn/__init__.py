@@ -1,0 +1,127 @@
+"""ESPN's site API: fixtures, announced elevens and reports of any soccer league."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime, timedelta
+from functools import partial
+from urllib.parse import quote
+from zoneinfo import ZoneInfo
+
+from dateutil.relativedelta import relativedelta
+
+from scrapers.espn.scoreboard import parse_scoreboard
+from scrapers.espn.summary import Member, Squad, Summary, announcements, report
+from scrapers.http import Web
+from scrapers.records import Announcement, Listing, Report, SourceError, Wanted
+from scrapers.replies import salvage
+
+log = logging.getLogger(__name__)
+
+ORIGIN = "https://site.api.espn.com"
+PAUSE_SECONDS = 0.2
+LIMIT = 500
+"""The most matches that a scoreboard gives. With a higher limit it silently gives fewer."""
+DAY_ZONE = "America/New_York"
+LOOK_BACK, LOOK_AHEAD = timedelta(days=14), timedelta(days=31)
+PIVOT_MONTH = 10
+"""October falls in the season of its year both in split-year and in calendar-year leagues."""
+MONTHS_AFTER_PIVOT = 11
+SQUAD_LIFE = timedelta(days=21)
+MOST_SQUADS = 128
+
+
+class Espn:
+    name = "espn"
+
+    def __init__(self, web: Web, competition: str, league: str) -> None:
+        self._client, self._now = web.client(self.name, ORIGIN, PAUSE_SECONDS), web.now
+        self._competition, self._league = competition, league
+        self._path = f"/apis/site/v2/sports/soccer/{quote(league, safe='')}"
+        self._squads: dict[tuple[str, int], tuple[datetime, Mapping[str, Member]]] = {}
+
+    def season(self, year: int) -> list[Listing]:
+        """Leagues keep different calendars, so the months are read outward from October until another season shows."""
+        pivot = date(year, PIVOT_MONTH, 1)
+        earlier = (pivot - relativedelta(months=back) for back in range(PIVOT_MONTH))
+        later = (pivot + relativedelta(months=ahead + 1) for ahead in range(MONTHS_AFTER_PIVOT))
+        return _distinct([*self._while_in_season(year, earlier), *self._while_in_season(year, later)])
+
+    def current(self, now: datetime) -> list[Listing]:
+        days = _days(espn_day(now - LOOK_BACK), espn_day(now + LOOK_AHEAD))
+        return self._months(days)
+
+    def scores(self, matches: Sequence[Wanted]) -> list[Listing]:
+        """Everything on these matches' days. One that has left its day is looked for in the rest of the month."""
+        days = sorted({espn_day(match.fixture.start) for match in matches})
+        found = [listing for day in days for listing in self._scoreboard(f"{day:%Y%m%d}")[0]]
+        keys = {None, *(listing.key for listing in found)}
+        moved = [espn_day(match.fixture.start) for match in matches if match.key not in keys]
+        return _distinct([*self._months(moved), *found])
+
+    def lineups(self, matches: Sequence[Wanted]) -> list[Announcement]:
+        def read(match: Wanted) -> Iterator[Announcement]:
+            return announcements(self._summary(match), match.fixture.id, partial(self._squad, match.fixture.season))
+
+        return salvage([match for match in matches if match.key], read)
+
+    def report(self, match: Wanted) -> Report | None:
+        if match.key is None:
+            return None
+        return report(self._summary(match), partial(self._squad, match.fixture.season))
+
+    def _while_in_season(self, year: int, months: Iterable[date]) -> Iterator[Listing]:
+        for month in months:
+            listings = self._month(month)
+            yield from (listing for listing in listings if listing.season == year)
+            if listings and all(listing.season != year for listing in listings):
+                return
+
+    def _months(self, days: Iterable[date]) -> list[Listing]:
+        months = sorted({day.replace(day=1) for day in days})
+        return _distinct(listing for month in months for listing in self._month(month))
+
+    def _month(self, first: date) -> list[Listing]:
+        listings, cut_short = self._scoreboard(f"{first:%Y%m}")
+        if not cut_short:
+            return listings
+        days = _days(first, first + relativedelta(months=1, days=-1))
+        return listings + [listing for day in days for listing in self._scoreboard(f"{day:%Y%m%d}")[0]]
+
+    def _scoreboard(self, dates: str) -> tuple[list[Listing], bool]:
+        """A day's or a month's matches, and whether there may be more. ESPN refuses ranges of dates."""
+        reply = self._client.get(f"{self._path}/scoreboard", {"dates": dates, "limit": LIMIT})
+        listings, count = parse_scoreboard(reply, self._competition, self._league)
+        return listings, count >= LIMIT
+
+    def _summary(self, match: Wanted) -> Summary:
+        reply = self._client.get(f"{self._path}/summary", {"event": match.key or ""})
+        summary = reply.json(Summary)
+        if summary.id != match.key:
+            raise reply.error(f"asked for match {match.key} and was given another")
+        return summary
+
+    def _squad(self, season: int, team: str) -> Mapping[str, Member]:
+        """A club's players, for their birth dates. These are a nicety, so a failure only keeps what was known."""
+        fetched, members = self._squads.get((team, season), (None, {}))
+        if fetched is None or self._now() - fetched > SQUAD_LIFE:
+            try:
+                reply = self._client.get(f"{self._path}/teams/{quote(team, safe='')}/roster", {"season": season})
+                members = {**members, **{member.id: member for member in reply.json(Squad).athletes}}
+            except SourceError as error:
+                log.warning("No birth dates for team %s: %s", team, error)
+            latest = [*self._squads.items(), ((team, season), (self._now(), members))]
+            self._squads = dict(latest[-MOST_SQUADS:])  # replaced whole, as line-ups and reports use other threads
+        return members
+
+
+def espn_day(time: datetime) -> date:
+    return time.astimezone(ZoneInfo(DAY_ZONE)).date()
+
+
+def _days(first: date, last: date) -> list[date]:
+    return [first + timedelta(days=ahead) for ahead in range((last - first).days + 1)]
+
+
+def _distinct(listings: Iterable[Listing]) -> list[Listing]:
+    """The last word on each match, in order of starting time."""
+    return sorted({listing.key: listing for listing in listings}.values(), key=lambda listing: listing.start)
