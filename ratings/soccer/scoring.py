@@ -71,6 +71,15 @@ class PoolRules:
         if not (0 <= self.outcome <= self.difference <= self.exact and 0 <= self.draw <= self.exact):
             raise ValueError("pool points must keep 0 <= outcome <= difference <= exact, and 0 <= draw <= exact")
 
+    def rescaled(self, outcome: float, exact: float) -> "PoolRules":
+        """The rules of a match with other points for the outcome and the exact score. The rest keep their places."""
+
+        def moved(points: float) -> float:
+            share = (points - self.outcome) / ((self.exact - self.outcome) or 1)
+            return min(max(outcome + share * (exact - outcome), 0), exact)
+
+        return PoolRules(outcome, moved(self.difference), exact, moved(self.draw))
+
     @property
     def match_rule(self) -> MatchRule:
         bonuses = (self.difference - self.outcome, self.exact - self.outcome, self.exact - self.draw)

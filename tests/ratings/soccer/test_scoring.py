@@ -61,6 +61,11 @@ def test_a_pool_may_pay_more_for_a_draw():
     assert [pool_points(tip, Result(1, 1), rule) for tip in [(0, 0), (1, 1)]] == [3, 4]
 
 
+def test_rescaled_rules_keep_their_proportions():
+    assert PoolRules(draw=3).rescaled(4, 8) == PoolRules(4, 6, 8, 6)
+    assert PoolRules(1, 1, 1, 1).rescaled(2, 4) == PoolRules(2, 2, 4, 2)
+
+
 def test_shootout_goals_count_only_where_the_rule_says_so():
     result = Result(2, 2, {"home_shootout": 5, "away_shootout": 4})
     assert [pool_points(tip, result, PENALTIES) for tip in [(7, 6), (2, 1), (2, 2)]] == [4, 3, 0]
