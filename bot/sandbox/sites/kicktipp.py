@@ -44,7 +44,7 @@ class KicktippSite(StandIn):
 
     def routes(self) -> Routes:
         return {
-            f"GET {LOGIN_PATH}": lambda: render_template("kicktipp-login.html"),
+            f"GET {LOGIN_PATH}": lambda: render_template("kicktipp_login.html"),
             f"POST {LOGIN_PATH}action": self._log_in,
             "GET /": lambda: "<p>Willkommen</p>",
             "GET /<pool>/tippspielplan": self._schedule,
@@ -59,19 +59,19 @@ class KicktippSite(StandIn):
     def _log_in(self) -> ResponseReturnValue:
         if request.form.get("passwort") != PASSWORD:
             self.wrong_passwords += 1
-            return render_template("kicktipp-login.html")
+            return render_template("kicktipp_login.html")
         cookie, response = token_hex(), redirect("/")
         self.sessions[cookie] = request.form["kennung"]
         response.set_cookie(LOGIN_COOKIE, cookie)
         return response
 
     def _schedule(self, pool: str) -> str:
-        return render_template("kicktipp-schedule.html", pool=pool, indexes=sorted(self._matchdays(pool)))
+        return render_template("kicktipp_schedule.html", pool=pool, indexes=sorted(self._matchdays(pool)))
 
     def _form(self, pool: str, faulty: bool = False) -> str:
         email, (index, scenes) = self._account(), self._matchday(pool)
         rows = [_row(scene, self._held.get((email, pool, scene.fixture.id))) for scene in scenes]
-        return render_template("kicktipp-form.html", pool=pool, index=index, rows=rows, faulty=faulty)
+        return render_template("kicktipp_form.html", pool=pool, index=index, rows=rows, faulty=faulty)
 
     def _submit(self, pool: str) -> str:
         """An open match that is sent without a score loses its tip."""
