@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
 from math import isnan
 
+from bot import lookup
 from bot.constants import Choice
 from bot.errors import UserError
 from bot.sports import Sport
@@ -12,8 +12,6 @@ from bot.store import Store, history
 from ratings.compare import Scores
 from ratings.records import Fixture, Forecast, Match, Result
 from ratings.walk import UNANNOUNCED, walk_forward
-
-_PLAYED = "FROM matches WHERE competition = ? AND status = 'complete'"
 
 
 @dataclass(frozen=True)
@@ -33,9 +31,7 @@ class Window:
 
 def window(store: Store, competition: str, first: int | None, last: int | None, tuned_through: int) -> Window:
     """The seasons asked for that have results. By default, they are those after the last one tuned on."""
-    played = store.column(f"SELECT DISTINCT season {_PLAYED} ORDER BY season", [competition])
-    if not played:
-        raise UserError(f"the store has no {competition} results: run `teamsheet import` or `teamsheet sync` first")
+    played = lookup.played_seasons(store, competition)
     if first is not None and last is not None and first > last:
         raise UserError(f"--from {first} is after --to {last}")
     seasons = [season for season in played if (first is None or first <= season) and (last is None or season <= last)]
@@ -48,8 +44,7 @@ def window(store: Store, competition: str, first: int | None, last: int | None, 
 
 def load(store: Store, choices: Sequence[Choice], seasons: Window) -> list[Match]:
     """What these models may learn from by the window's end, in all the sport's competitions."""
-    sql = f"SELECT max(result_day) {_PLAYED} AND season <= ?"
-    end = date.fromisoformat(store.value(sql, [seasons.competition, seasons.last])) + timedelta(days=1)
+    end = lookup.day_after_results(store, seasons.competition, seasons.last)
     sources = sorted({source for choice in choices for source in choice.spec.kpi_sources})
     return history.load(store, choices[0].sport, sources, before=end)
 

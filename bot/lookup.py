@@ -1,4 +1,4 @@
-"""Finds the club, the player and the day that the user means."""
+"""Finds the club, the player and the time that the user means."""
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date, timedelta
@@ -13,12 +13,20 @@ from scrapers.names import fold, words
 MOST_SUGGESTIONS = 6
 ALIKE = 0.75
 
+_PLAYED = "FROM matches WHERE competition = ? AND status = 'complete'"
 
-def day_after_results(store: Store, competition: str) -> date:
-    """The first day on which every stored result of the competition counts."""
-    sql = "SELECT max(result_day) FROM matches WHERE competition = ? AND status = 'complete'"
-    if not (last := store.value(sql, [competition])):
-        raise UserError(f"the store has no {competition} results: run `teamsheet import` or `teamsheet sync` first")
+
+def played_seasons(store: Store, competition: str) -> list[int]:
+    """The seasons with results, in order. There is at least one."""
+    if seasons := store.column(f"SELECT DISTINCT season {_PLAYED} ORDER BY season", [competition]):
+        return seasons
+    raise UserError(f"the store has no {competition} results: run `teamsheet import` or `teamsheet sync` first")
+
+
+def day_after_results(store: Store, competition: str, season: int | None = None) -> date:
+    """The first day on which all the results of a played season count, by default the latest."""
+    season = season or played_seasons(store, competition)[-1]
+    last = store.value(f"SELECT max(result_day) {_PLAYED} AND season <= ?", [competition, season])
     return date.fromisoformat(last) + timedelta(days=1)
 
 

@@ -1,0 +1,94 @@
+"""`teamsheet ratings`."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime
+
+import click
+
+from bot import constants, lookup
+from bot.cli.context import Context
+from bot.cli.tables import format_option, progress, show
+from bot.errors import UserError
+from bot.rater import Rater
+from bot.sports import Sport
+from bot.store import players
+from bot.tabular import Row
+from ratings.records import Player, PlayerRating, TeamRating
+
+TOP_PLAYERS = 20
+HEADINGS = {"rank": "#", "name": "Player", "club": "Club", "rating": "Rating", "sd": "±", "games": "Games"}
+
+
+@click.command()
+@click.argument("competition")
+@click.option(
+    "--on", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="Use only the days before this one."
+)
+@click.option("--club", metavar="NAME", help="List one club and its players.")
+@click.option(
+    "--top", type=click.IntRange(0), metavar="N", help=f"How many players. [default: {TOP_PLAYERS} in a table]"
+)
+@click.option("--model", metavar="NAME", help="[default: as in `run`]")
+@format_option
+@click.pass_obj
+def ratings(
+    context: Context,
+    competition: str,
+    on: datetime | None,
+    club: str | None,
+    top: int | None,
+    model: str | None,
+    form: str,
+) -> None:
+    """List a COMPETITION's teams and players, best first, after its latest result or as of any date."""
+    store, competition = context.store, context.competition(competition)
+    choice = constants.configured(store, context.config, competition, model and model.lower())
+    club = lookup.club(store, competition, context.config.aliases, club) if club else None
+    day = on.date() if on else lookup.day_after_results(store, competition)
+    with progress("Rating", None):
+        rated = Rater(store, choice).as_of(day)
+    teams = [team for team in rated.teams(day) if team.competition == competition]
+    if not teams:
+        raise UserError(f"no {competition} club has a rating on {day}: the store has no results shortly before then")
+    clubs = {team.club for team in teams}
+    members = [player for player in rated.players(day) if player.club in clubs]
+    groups = _team_rows(teams), _player_rows(members, players.load(store, choice.sport.name))
+    team_rows, player_rows = ([row for row in rows if club in (None, row["club"])] for rows in groups)
+    if form == "table":
+        _print(team_rows, player_rows[: TOP_PLAYERS if top is None and not club else top], choice.sport, day)
+    else:
+        show([*team_rows, *player_rows[:top]], form)
+
+
+def _team_rows(teams: Sequence[TeamRating]) -> list[Row]:
+    ranked = enumerate(sorted(teams, key=lambda team: -team.value), 1)
+    return [
+        {"kind": "team", "rank": rank, "club": team.club, "rating": team.value, "sd": team.sd} for rank, team in ranked
+    ]
+
+
+def _player_rows(rated: Sequence[PlayerRating], known: Mapping[int, Player]) -> list[Row]:
+    return [
+        {
+            "kind": "player", "rank": rank, "club": rating.club, "rating": rating.value, "sd": rating.sd,
+            "id": rating.player, "name": known[rating.player].name, "games": rating.games,
+        }
+        for rank, rating in enumerate(sorted(rated, key=lambda rating: -rating.value), 1)
+    ]  # fmt: skip
+
+
+def _print(teams: Sequence[Row], members: Sequence[Row], sport: Sport, day: date) -> None:
+    note = f"The margin in {sport.unit} over an average side, on neutral ground."
+    show(_headed(teams), title=f"Teams on {day}", note=note, digits=dict.fromkeys(("Rating", "±"), sport.margin_digits))
+    if members:
+        click.echo()
+        note = f"The {sport.unit} that each adds to a side, over an average player."
+        show(
+            _headed(members), title="Players", note=note, digits=dict.fromkeys(("Rating", "±"), sport.margin_digits + 1)
+        )
+
+
+def _headed(rows: Sequence[Row]) -> list[Row]:
+    """The columns for people, without any that the model leaves empty."""
+    filled = [name for name in HEADINGS if any(row.get(name) is not None for row in rows)]
+    return [{HEADINGS[name]: row[name] for name in filled} for row in rows]

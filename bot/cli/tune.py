@@ -1,0 +1,102 @@
+"""`teamsheet tune`."""
+
+import os
+from dataclasses import replace
+
+import click
+
+from bot import backtesting, constants, trials
+from bot.backtesting import Window
+from bot.cli.context import Context
+from bot.cli.tables import progress, show
+from bot.constants import Choice
+from bot.errors import UserError, hint
+from bot.sports import Metric, Sport
+from bot.store import Store
+from ratings import tuning
+from ratings.records import Forecast, Result
+from ratings.tuning import Trial
+
+BUDGET = 200
+
+
+@click.command()
+@click.argument("competition")
+@click.option("--from", "first", type=int, metavar="YEAR", help="The first season scored.")
+@click.option("--to", "last", type=int, metavar="YEAR", help="The last. Keep later seasons back, to test on.")
+@click.option("--model", metavar="NAME", help="[default: as in `run`]")
+@click.option("--measure", metavar="NAME", help="The score to improve. [default: bits, or quadratic for soccer]")
+@click.option("--budget", type=click.IntRange(1), default=BUDGET, show_default=True, help="How many backtests to try.")
+@click.option("--seed", type=int, default=0, show_default=True, help="A seed always gives the same constants.")
+@click.option("--jobs", type=click.IntRange(1), help=f"Processes. [default: one a core, up to {tuning.BATCH}]")
+@click.option("--dry-run", is_flag=True, help="Show the best constants, but leave those in force alone.")
+@click.option("--reset", is_flag=True, help="Go back to the built-in constants.")
+@click.pass_obj
+def tune(
+    context: Context,
+    competition: str,
+    first: int | None,
+    last: int | None,
+    model: str | None,
+    measure: str | None,
+    budget: int,
+    seed: int,
+    jobs: int | None,
+    dry_run: bool,
+    reset: bool,
+) -> None:
+    """Search a model's constants on a COMPETITION's past seasons. If they do better, every command then uses them."""
+    store, competition = context.store, context.competition(competition)
+    choice = constants.configured(store, context.config, competition, model and model.lower())
+    if reset:
+        if dry_run or first is not None or last is not None:
+            raise click.UsageError("--reset does not go with --from, --to or --dry-run.")
+        constants.reset(store, choice)
+        click.echo(f"The {choice.sport.name} model {choice.name} has its built-in constants.")
+        return
+    if first is None or last is None:
+        raise click.UsageError("Give the seasons to tune on, with --from and --to.")
+    if not tuning.ranges(choice.spec.constants):
+        raise UserError(f"the model {choice.name} has no constants to tune")
+    metric = _metric(choice.sport, measure)
+    seasons = backtesting.window(store, competition, first, last, choice.spec.tuned_through)
+    bench = trials.Bench(choice.sport.name, choice.name, backtesting.load(store, [choice], seasons), seasons, metric)
+    with progress("Tuning", budget) as advance, trials.parallel(bench, _workers(jobs), advance) as losses:
+        start = Trial(choice.spec.constants, bench.loss(choice.spec.constants))
+        best = tuning.search(start, losses, budget, seed)
+    _print(bench, start, best)
+    if best != start and not dry_run:
+        _put_in_force(store, choice, best, seasons)
+
+
+def _metric(sport: Sport, typed: str | None) -> Metric:
+    """One of the scores that a forecast and a result alone decide. A pool's points also need its rules."""
+    scored = sport.score(Forecast(0.5, 0.0, 0.5, 0.0, 1.0), Result(0, 0))
+    metrics = {metric.name: metric for metric in sport.metrics if metric.name in scored}
+    name = (typed or sport.objective).lower()
+    if name not in metrics:
+        raise UserError(f"there is no {sport.name} measure called {typed}; {hint(name, metrics)}")
+    return metrics[name]
+
+
+def _workers(jobs: int | None) -> int:
+    return min(jobs or os.cpu_count() or 1, tuning.BATCH)
+
+
+def _print(bench: trials.Bench, start: Trial, best: Trial) -> None:
+    before, after = (f"{bench.signed(trial.loss):.4f}" for trial in (start, best))
+    rows = [
+        {"Constant": name, "Before": f"{getattr(start.constants, name):g}", "After": f"{value:g}"}
+        for name, value in tuning.changes(start.constants, best.constants).items()
+    ]
+    outcome = f"{before} before, {after} after (in-sample)" if rows else f"nothing beat {before}, so nothing is changed"
+    show(rows, title=f"{bench.metric.label} a match, {bench.seasons}: {outcome}")
+
+
+def _put_in_force(store: Store, choice: Choice, best: Trial, seasons: Window) -> None:
+    """The search began from the constants in force, so the seasons that shaped those have had a say too."""
+    through = max(seasons.last, choice.spec.tuned_through)
+    constants.save(store, replace(choice, spec=replace(choice.spec, constants=best.constants, tuned_through=through)))
+    click.echo(
+        f"\nThese are now in force. Test them with `backtest` on seasons after {through}; `--reset` undoes this."
+    )

@@ -1,0 +1,31 @@
+import pytest
+
+from bot.store import Store
+from tests.bot.cli.simulated import LEAGUES, teamsheet  # noqa: F401
+
+# ruff: noqa: F811
+
+
+@pytest.mark.parametrize(("competition", "clubs"), [("afl", 18), ("eng", 6)])
+def test_teams_and_players_come_best_first(teamsheet, competition, clubs):
+    rows = teamsheet.rows("ratings", competition, "--top", 30)
+    teams, players = ([row["rating"] for row in rows if row["kind"] == kind] for kind in ("team", "player"))
+    assert (len(teams), len(players)) == (clubs, 30)
+    assert (teams, players) == (sorted(teams, reverse=True), sorted(players, reverse=True))
+
+
+def test_ratings_on_a_date_know_nothing_from_that_day_on(teamsheet):
+    then = teamsheet.rows("ratings", "afl", "--on", "2017-06-03")
+    assert then != teamsheet.rows("ratings", "afl", "--on", "2017-06-06")
+    Store(teamsheet.db).run("UPDATE matches SET home_score = 200 WHERE start >= '2017-06-03'")
+    assert teamsheet.rows("ratings", "afl", "--on", "2017-06-03") == then
+
+
+def test_one_club_by_its_nickname(teamsheet):
+    rows = [line for line in teamsheet("ratings", "afl", "--club", "cats").splitlines() if line[:3].strip().isdigit()]
+    assert len(rows) > 22
+    assert all("Geelong" in row for row in rows)
+
+
+def test_a_date_before_any_result_is_explained(teamsheet):
+    assert "no afl club has a rating on 1990-01-01" in teamsheet.error("ratings", "afl", "--on", "1990-01-01")

@@ -1,0 +1,56 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from bot.store import Store, matches
+from ratings.records import Fixture
+from scrapers.records import Status
+from tests.bot.cli.simulated import LEAGUES, teamsheet  # noqa: F401
+
+# ruff: noqa: F811
+
+MATCH = ("whatif", "afl", "cats", "Swans")
+
+
+def regulars(teamsheet, competition, club):
+    """A club's players, those with most games first."""
+    rows = teamsheet.rows("ratings", competition, "--club", club)
+    return sorted((row for row in rows if row["kind"] == "player"), key=lambda row: -row["games"])
+
+
+@pytest.mark.parametrize("competition", LEAGUES)
+def test_an_out_is_replaced_from_his_club(teamsheet, competition):
+    game = LEAGUES[competition]().matches[-1].fixture
+    star, *others = regulars(teamsheet, competition, game.home)
+    before, after = teamsheet.rows("whatif", competition, game.home, game.away, "--out", star["name"].upper())
+    [replacement] = (row for row in others if row["name"] == after["in"])
+    assert (after["out"], before["start"]) == (star["name"], None)
+    assert (after["margin"] - before["margin"]) * (replacement["rating"] - star["rating"]) > 0
+
+
+def test_a_player_from_a_third_club_takes_the_place_of_the_out(teamsheet):
+    out, guest = regulars(teamsheet, "afl", "Sydney")[0], regulars(teamsheet, "afl", "Carlton")[0]
+    lines = teamsheet(*MATCH, "--out", out["name"], "--in", guest["id"]).splitlines()
+    assert lines[-1].split()[:-1] == ["Sydney", "in", *guest["name"].split()]
+    assert "name an --out" in teamsheet.error(*MATCH, "--in", guest["name"])
+    assert "is not in either side" in teamsheet.error(*MATCH, "--out", guest["name"])
+    assert "is already in the side" in teamsheet.error(*MATCH, "--in", out["name"])
+
+
+def test_the_coming_fixture_is_used_whichever_club_is_named_first(teamsheet):
+    fixture = Fixture(0, "afl", 2099, datetime(2099, 4, 1, 9, tzinfo=UTC), "Sydney", "Geelong", venue="S.C.G.")
+    matches.save(Store(teamsheet.db), "afl", matches.Entry(fixture, Status.SCHEDULED))
+    assert teamsheet(*MATCH, "--model", "elo").startswith("Sydney v Geelong, Wed 01 Apr 2099 09:00 UTC, S.C.G.")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("afl Gelong Sydney", "did you mean Geelong?"),
+        ("afl Cats Geelong", "Geelong cannot play itself"),
+        ("afl Cats Fitzroy", "no afl matches of Fitzroy"),
+        ("afl Cats Swans --model elo --out anyone", "knows no players"),
+    ],
+)
+def test_mistakes_are_explained(teamsheet, words, message):
+    assert message in teamsheet.error("whatif", *words.split())

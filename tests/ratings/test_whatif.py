@@ -1,0 +1,23 @@
+import pytest
+
+from ratings.whatif import Side
+
+
+class LowestNumbersFirst:
+    def selection(self, fixture, club, lineup):
+        return dict.fromkeys([*lineup.players, *sorted(lineup.contenders)][:3], 0.0)
+
+
+@pytest.mark.parametrize(
+    ("out", "into", "reserves", "players"),
+    [
+        ({1}, {9}, {1, 4, 5}, {2, 3, 9}),
+        ({1}, set(), {1, 2, 4, 5}, {2, 3, 4}),
+        (set(), {9}, {4, 5}, {1, 2, 9}),
+        ({1, 2, 3}, set(), {1, 4}, {4, -1, -2}),
+    ],
+    ids=["a swap", "a reserve comes in", "the least likely makes way", "newcomers fill what is left"],
+)
+def test_a_changed_side_keeps_its_size(out, into, reserves, players):
+    side = Side(LowestNumbersFirst(), None, "Club", frozenset({1, 2, 3}))
+    assert side.changed(out, into, reserves).players == players
