@@ -26,6 +26,7 @@ GET_ATTEMPTS = 3
 FIRST_BACKOFF_SECONDS = 0.5
 TRANSIENT_STATUSES = frozenset({500, 502, 503, 504})
 LONGEST_RETRY_AFTER = timedelta(hours=1)
+LONG_AGO = datetime.min.replace(tzinfo=UTC)
 CACHED_REPLIES = 12
 LONGEST_CACHED_REPLY = 2**20
 
@@ -91,7 +92,7 @@ class Client:
         headers = {"User-Agent": user_agent(), "Accept-Encoding": "gzip"}
         self._http = httpx.Client(base_url=origin, headers=headers, timeout=web.timeout, verify=_ssl_context())
         self._turn, self._cache_lock = Lock(), Lock()
-        self._last_request = self._closed_until = datetime.min.replace(tzinfo=UTC)
+        self._last_request = self._closed_until = LONG_AGO
         self._cache: dict[httpx.URL, tuple[str, Reply]] = {}
 
     @property
@@ -248,5 +249,5 @@ def _retry_time(response: httpx.Response, now: datetime) -> datetime:
     try:
         wait = timedelta(seconds=int(value)) if value.isdigit() else parsedate_to_datetime(value) - now
     except (ValueError, TypeError, OverflowError):
-        return now
+        return LONG_AGO
     return now + min(wait, LONGEST_RETRY_AFTER)

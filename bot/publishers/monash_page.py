@@ -3,19 +3,16 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import takewhile
-from urllib.parse import urljoin, urlsplit
 
 from bs4 import BeautifulSoup, Tag
 
+from bot.publishers.html_form import CONTROLS, action_of, fields_of, is_chosen, is_editable, value_of
 from bot.publishers.site import LoginError
 from scrapers.names import fold
 from scrapers.replies import Reply, cells_of, text_of
 
 REFUSED_LOGINS = {"Sorry, the alias": "the alias is unknown", "Wrong passwd": "the password is wrong"}
 SIDES = ("home", "away")
-_CONTROLS = ["input", "select"]
-_BUTTONS = ("button", "image", "reset", "submit")
 _GAME_FIELD = re.compile(r"(which|margin|std|)game([0-9]+)")
 
 
@@ -48,12 +45,12 @@ def parse_form(reply: Reply) -> TipsPage:
             return TipsPage()
         raise reply.error("the page is not a tipping form")
     games = tuple(_game(row, cells, position) for position, (row, cells) in enumerate(rows, 1))
-    form = rows[0][0].find_previous("form")
-    if form is None:
-        if any(game.open for game in games):
-            raise reply.error("the games are not in a form")
+    if not any(game.open for game in games):
         return TipsPage(games)
-    return TipsPage(games, _action(reply, form), _fields(form))
+    form = rows[0][0].find_previous("form")
+    if form is None or "</form>" not in reply.text.lower():  # sending half of a form could clear the other half's tips
+        raise reply.error("the form is incomplete")
+    return TipsPage(games, action_of(reply, form), fields_of(form))
 
 
 def parse_receipt(reply: Reply) -> dict[str, dict[str, str]]:
@@ -73,7 +70,8 @@ def _logged_in(reply: Reply) -> BeautifulSoup:
 
 def _is_past_round(page: BeautifulSoup) -> bool:
     """All that is known of that page is that it has no games. One with boxes to fill in must be something else."""
-    return "round" in text_of(page).lower() and not any(map(_is_editable, page.find_all(_CONTROLS)))
+    about_tipping = re.search(r"\b(round|games)\b", text_of(page), re.IGNORECASE)
+    return bool(about_tipping) and not any(map(is_editable, page.find_all(CONTROLS)))
 
 
 def _table(page: BeautifulSoup, *headings: str) -> list[tuple[Tag, dict[str, str]]]:
@@ -88,50 +86,14 @@ def _table(page: BeautifulSoup, *headings: str) -> list[tuple[Tag, dict[str, str
 
 
 def _game(row: Tag, cells: Mapping[str, str], position: int) -> Game:
-    named = [(tag, name) for tag in row.find_all(_CONTROLS) if (name := _GAME_FIELD.fullmatch(str(tag.get("name"))))]
-    sides = [tag for tag, _ in named if _value(tag) in SIDES]
+    named = [(tag, name) for tag in row.find_all(CONTROLS) if (name := _GAME_FIELD.fullmatch(str(tag.get("name"))))]
+    sides = [tag for tag, _ in named if value_of(tag) in SIDES]
     return Game(
         number=named[0][1][2] if named else cells.get("game", str(position)),
         home=cells["home"],
         away=cells["away"],
         side_field=str(sides[0]["name"]) if sides else None,
-        side=next((_value(tag) for tag in sides if _is_chosen(tag)), None),
-        boxes={name[1]: _value(tag) for tag, name in named if _value(tag) not in SIDES},
-        open=any(map(_is_editable, row.find_all(_CONTROLS))),
+        side=next((value_of(tag) for tag in sides if is_chosen(tag)), None),
+        boxes={name[1]: value_of(tag) for tag, name in named if value_of(tag) not in SIDES},
+        open=any(map(is_editable, row.find_all(CONTROLS))),
     )
-
-
-def _action(reply: Reply, form: Tag) -> str:
-    """Where the form goes. The site once used plain HTTP, so an action on its own host takes the page's scheme."""
-    try:
-        page, action = urlsplit(reply.url), urlsplit(urljoin(reply.url, str(form.get("action", ""))))
-    except ValueError:
-        raise reply.error("the form's address is malformed") from None
-    return (action._replace(scheme=page.scheme) if action.netloc == page.netloc else action).geturl()
-
-
-def _fields(form: Tag) -> dict[str, str]:
-    """The controls up to the next form, since a parser closes a badly nested form early; and one submit button."""
-    tags = takewhile(lambda tag: tag.name != "form", form.find_all_next([*_CONTROLS, "form"]))
-    live = [tag for tag in tags if tag.get("name") and not tag.has_attr("disabled")]
-    pressed = [tag for tag in live if _kind(tag) == "submit"][:1]
-    sent = [tag for tag in live if _kind(tag) not in _BUTTONS and _is_chosen(tag)]
-    return {str(tag["name"]): _value(tag) for tag in sent + pressed}
-
-
-def _kind(control: Tag) -> str:
-    return str(control.get("type", "text")).lower()
-
-
-def _value(control: Tag) -> str:
-    option = control.find("option", selected=True) or control.find("option")
-    return str(option.get("value", text_of(option)) if option else control.get("value", ""))
-
-
-def _is_chosen(control: Tag) -> bool:
-    return _kind(control) not in ("radio", "checkbox") or control.has_attr("checked")
-
-
-def _is_editable(control: Tag) -> bool:
-    locked = control.has_attr("disabled") or control.has_attr("readonly")
-    return not locked and _kind(control) not in ("hidden", *_BUTTONS)

@@ -24,6 +24,8 @@ def parse_selections(reply: Reply, fixtures: Sequence[Fixture], clubs: Names) ->
     page = reply.html()
     heading = " ".join(map(text_of, page.select("h1.centertitle")))
     if round_number(heading) is None and not is_finals(heading):
+        if heading and not player_links(page):  # as it may be before a season's first teams
+            return []
         raise reply.error("the selections page does not name its round")
     shown = {frozenset((fixture.home, fixture.away)): fixture for fixture in fixtures if _is_in(fixture, heading)}
     titles = [(cell, title) for cell in page.select("td.tbtitle") if (title := _MATCH_TITLE.fullmatch(text_of(cell)))]

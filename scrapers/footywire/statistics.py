@@ -1,6 +1,7 @@
 """A match's statistics page, of which only the SuperCoach scores are not to be had from the AFL."""
 
 import re
+from collections import Counter
 
 from bs4 import Tag
 
@@ -37,14 +38,19 @@ def _is_header(row: Tag) -> bool:
 
 
 def _scores(reply: Reply, header: Tag) -> dict[Tag, dict[str, float]]:
-    """By each player's link."""
+    """By each player's link. Two who share one cannot be told apart, so both are left out."""
     columns = [text_of(cell) for cell in cells_of(header)]
     if "SC" not in columns:
         raise reply.error("the statistics have no SC column")
     rows = [(links[0], row) for row in header.find_next_siblings("tr") if (links := player_links(row))]
     if len(rows) < ON_FIELD:
         raise reply.error(f"a side's statistics list only {len(rows)} players")
-    return {link: _supercoach(dict(zip(columns, map(text_of, cells_of(row)), strict=False))) for link, row in rows}
+    uses = Counter(link["href"] for link, _ in rows)
+    return {
+        link: _supercoach(dict(zip(columns, map(text_of, cells_of(row)), strict=False)))
+        for link, row in rows
+        if uses[link["href"]] == 1
+    }
 
 
 def _supercoach(row: dict[str, str]) -> dict[str, float]:

@@ -108,6 +108,14 @@ def test_a_senseless_retry_after_is_ignored(header):
         assert client_of(site).get("/").text == "ok"
 
 
+def test_a_clock_set_back_after_an_error_does_not_close_the_site():
+    with stub_site(in_turn((404, ""), "ok")) as site:
+        with pytest.raises(StatusError):
+            client_of(site).get("/")
+        site.clock.time -= timedelta(hours=1)
+        assert client_of(site).get("/").text == "ok"
+
+
 def test_requests_are_spaced_by_what_is_left_of_the_pause():
     with stub_site(lambda _: "ok") as site:
         for elapsed in (0, 0.5, 0, 5, -3600):

@@ -162,8 +162,9 @@ def test_a_refused_login_is_tried_once(page):
         "Round 5" + form_page(normal(1)).replace("Home", "Hosts"),
         form_page(normal(1)).replace("game1", "match1"),
         form_page(box("game1", 0.5)),
+        form_page(normal(1), normal(2)).partition("<tr><td>2")[0],
     ],
-    ids=["empty", "other page", "other headings", "other field names", "other competition"],
+    ids=["empty", "other page", "other headings", "other field names", "other competition", "cut short"],
 )
 def test_any_other_page_is_a_failure(page):
     with monash("normal", page) as (forms, _), pytest.raises(SourceError) as caught:
