@@ -6,9 +6,11 @@ from typing import NamedTuple
 from zlib import crc32
 from zoneinfo import ZoneInfo
 
+from bot.sandbox.customs import MELBOURNE
 from bot.sandbox.story import Scene, Side
 from bot.sandbox.world import World
 from ratings.records import AFL_COLUMNS, Fixture, Match, Stage
+from scrapers.footywire.match_list import OTHER_ZONES
 
 ON_FIELD = 18
 FINALS = ("Finals Week 1", "Semi Finals", "Preliminary Finals", "Grand Final")
@@ -49,12 +51,6 @@ _SPONSORED = {
     "Perth Stadium": "Optus Stadium", "S.C.G.": "SCG", "Sydney Showground": "ENGIE Stadium",
     "York Park": "UTAS Stadium",
 }  # fmt: skip
-_ZONES = {
-    "Australia/Adelaide": ("Adelaide Oval", "Barossa Park", "Football Park", "Norwood Oval", "Summit Sports Park"),
-    "Australia/Brisbane": ("Carrara", "Cazaly's Stadium", "Gabba", "Riverway Stadium"),
-    "Australia/Darwin": ("Marrara Oval", "Traeger Park"),
-    "Australia/Perth": ("Hands Oval", "Perth Stadium", "Subiaco"),
-}
 
 
 def club_facts(club: str) -> ClubFacts:
@@ -70,7 +66,8 @@ def ground_name(fixture: Fixture) -> str:
 
 
 def ground_zone(fixture: Fixture) -> ZoneInfo:
-    return ZoneInfo(next((zone for zone, grounds in _ZONES.items() if fixture.venue in grounds), "Australia/Melbourne"))
+    zones = (ZoneInfo(zone) for zone, grounds in OTHER_ZONES.items() if fixture.venue in grounds)
+    return next(zones, MELBOURNE)
 
 
 def round_of(fixture: Fixture) -> int:

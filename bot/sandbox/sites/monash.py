@@ -113,7 +113,7 @@ class MonashSite(StandIn):
         scenes = in_round(self._season(), form.get("round", -1, int))
         games = [self._game(number, scene) for number, scene in enumerate(scenes, 1)]
         if form.get("comp") not in COMPS or not any(game.open for game in games):
-            _sorry("There are no games to tip.")
+            _sorry("This round has no games to tip.")
         return form["comp"], games
 
     def _season(self) -> list[Scene]:
