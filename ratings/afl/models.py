@@ -1,9 +1,41 @@
 """The AFL models, by the names that the config and `--model` use."""
 
-from ratings.afl import elo, stack
+from functools import partial
+
+from ratings.afl import brelo, brelop, elo, moshbods, stack, supercoach
+from ratings.afl.recent import Regularise, halved, padded
+from ratings.afl.supercoach import COMBINED, PLAYER_ONLY, TEAM_ONLY
 from ratings.model import ModelSpec
 
+TUNED_THROUGH = 2016
+BRELO_TUNED_THROUGH = 2015
+"""As in its text, so that 2016 can be compared."""
+TEXTS_FITTED_THROUGH = 2018
+
+
+def _regression(summary: str, terms: supercoach.Terms, regularise: Regularise = halved) -> ModelSpec:
+    build = partial(supercoach.Regression, terms=terms, regularise=regularise)
+    return ModelSpec(summary, build, supercoach.Constants(), TUNED_THROUGH)
+
+
 MODELS = {
-    "default": ModelSpec("A state-space model, Elo and player profiles, stacked", stack.Stack, stack.Constants(), 2016),
-    "elo": ModelSpec("Elo on final scores alone", elo.Elo, elo.Constants(), 2016),
+    "default": ModelSpec(
+        "A state-space model, Elo and player profiles, stacked", stack.Stack, stack.Constants(), TUNED_THROUGH
+    ),
+    "elo": ModelSpec("Elo on final scores alone", elo.Elo, elo.Constants(), TUNED_THROUGH),
+    "brelo": ModelSpec(
+        "Offence, defence and accuracy, in BRELO's style", brelo.Brelo, brelo.Constants(), BRELO_TUNED_THROUGH
+    ),
+    "brelop": ModelSpec("BRELO blended with 40-game player ratings", brelop.Brelop, brelop.Constants(), TUNED_THROUGH),
+    "brelop-published": ModelSpec(
+        "BRELOP with the published a and b", brelop.Brelop, brelop.PUBLISHED, TEXTS_FITTED_THROUGH
+    ),
+    "moshbods": ModelSpec(
+        "Offence, defence and ground values, in MoSHBODS' style", moshbods.Moshbods, moshbods.Constants(), TUNED_THROUGH
+    ),
+    "moshbods-team": _regression("The margin regressed on MoSHBODS alone", TEAM_ONLY),
+    "moshbods-combined": _regression("MoSHBODS and SuperCoach averages, short records halved", COMBINED),
+    "moshbods-combined-padded": _regression("MoSHBODS and SuperCoach averages, short records padded", COMBINED, padded),
+    "supercoach": _regression("SuperCoach averages alone, short records halved", PLAYER_ONLY),
+    "supercoach-padded": _regression("SuperCoach averages alone, short records padded", PLAYER_ONLY, padded),
 }

@@ -1,0 +1,1 @@
+"""The tables of the two AFL texts, worked out afresh from any history."""
