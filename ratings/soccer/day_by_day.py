@@ -59,6 +59,10 @@ class DayByDay(ABC):
         """The geometric mean of the two sides' expected goals."""
         return TYPICAL_OPENNESS
 
+    def chances(self, sides: Sides) -> Floats:
+        """Of a home win, a draw and an away win."""
+        return self.logit.estimate.probabilities(np.array(self.covariates(sides)))
+
     def observe(self, matches: Sequence[Match]) -> None:
         if lessons := [match for match in matches if self.trains_on(match)]:
             rows = [self.covariates(self.sides(match.fixture, named_sides(match, STARTER))) for match in lessons]
@@ -114,8 +118,7 @@ class DayByDay(ABC):
         return scorelines.margin(self._scorelines(self.sides(fixture, UNANNOUNCED)))
 
     def _scorelines(self, sides: Sides) -> Floats:
-        chances = self.logit.estimate.probabilities(np.array(self.covariates(sides)))
-        return scorelines.scorelines(chances, self.openness(sides.fixture))
+        return scorelines.scorelines(self.chances(sides), self.openness(sides.fixture))
 
     def _average_player(self, on: date) -> float:
         """The mean value of a place in the likely elevens of all the clubs."""

@@ -11,6 +11,7 @@ from ratings.soccer.ordered_logit import Prior
 from ratings.soccer.plus_minus import PlusMinus, PlusMinusConstants
 from ratings.soccer.segments import SIDE
 
+TUNED_THROUGH = 2016
 HOME = Prior(0.4, 0.3)
 LOGITS_PER_GOAL = Prior(1.2, 0.5)
 

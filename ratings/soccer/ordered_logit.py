@@ -48,6 +48,10 @@ class OrderedLogit:
         level = log_expit(self.cut + lead) + log_expit(self.cut - lead) + np.log(-np.expm1(-2 * self.cut))
         return float(wins + level[draws].sum())
 
+    def information(self, covariates: Floats, margins: Floats) -> Floats:
+        """The observed information of (β, c), whose inverse is their covariance."""
+        return _derivatives(np.append(self.coefficients, self.cut), covariates, margins)[1]
+
 
 def fit(covariates: Floats, margins: Floats) -> OrderedLogit:
     """The maximum-likelihood estimate."""
