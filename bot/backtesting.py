@@ -44,7 +44,7 @@ def window(store: Store, competition: str, first: int | None, last: int | None, 
 
 def load(store: Store, choices: Sequence[Choice], seasons: Window) -> list[Match]:
     """What these models may learn from by the window's end, in all the sport's competitions."""
-    end = lookup.day_after_results(store, seasons.competition, seasons.last)
+    end = lookup.day_after_season(store, seasons.competition, seasons.last)
     sources = sorted({source for choice in choices for source in choice.spec.kpi_sources})
     return history.load(store, choices[0].sport, sources, before=end)
 

@@ -110,7 +110,7 @@ class Secret(Section):
 class Competition(Section):
     model: Word = "default"
     league: Word | None = None
-    history_seasons: int | None = Field(default=None, ge=0, le=30)
+    history_seasons: int | None = Field(default=None, ge=1, le=30)
     understat: bool = True
 
 

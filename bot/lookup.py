@@ -20,14 +20,28 @@ def played_seasons(store: Store, competition: str) -> list[int]:
     """The seasons with results, in order. There is at least one."""
     if seasons := store.column(f"SELECT DISTINCT season {_PLAYED} ORDER BY season", [competition]):
         return seasons
-    raise UserError(f"the store has no {competition} results: run `teamsheet import` or `teamsheet sync` first")
+    raise _no_results(competition)
 
 
-def day_after_results(store: Store, competition: str, season: int | None = None) -> date:
-    """The first day on which all the results of a played season count, by default the latest."""
-    season = season or played_seasons(store, competition)[-1]
-    last = store.value(f"SELECT max(result_day) {_PLAYED} AND season <= ?", [competition, season])
-    return date.fromisoformat(last) + timedelta(days=1)
+def day_after_season(store: Store, competition: str, season: int) -> date:
+    """The first day on which all of a played season's results count."""
+    return _day_after(store.value(f"SELECT max(result_day) {_PLAYED} AND season <= ?", [competition, season]))
+
+
+def day_after_results(store: Store, competition: str) -> date:
+    """The first day on which every result counts, in all the sport's competitions."""
+    sql = "SELECT max(result_day) FROM matches WHERE sport = ? AND status = 'complete'"
+    if last := store.value(sql, [sport_of(competition).name]):
+        return _day_after(last)
+    raise _no_results(competition)
+
+
+def _day_after(day: str) -> date:
+    return date.fromisoformat(day) + timedelta(days=1)
+
+
+def _no_results(competition: str) -> UserError:
+    return UserError(f"the store has no {competition} results: run `teamsheet import` or `teamsheet sync` first")
 
 
 def club(store: Store, competition: str, aliases: Mapping[str, Mapping[str, str]], typed: str) -> str:

@@ -44,6 +44,8 @@ class Sport:
     metrics: tuple[Metric, ...]
     objective: str
     """The metric by which forecasters are ranked."""
+    tuned_for: str
+    """The metric that `tune` improves. In the AFL it must reward both the margin and its spread."""
     lineup_interval: Callable[[Fixture, datetime, bool], timedelta | None]
     models_at: str
     sources_at: str
@@ -81,6 +83,7 @@ AFL = Sport(
         Metric("monash_gauss", "Monash Gauss", 2, higher_is_better=True, summed=True),
     ),
     objective="bits",
+    tuned_for="monash_gauss",
     lineup_interval=calendar.afl_lineup_interval,
     models_at="ratings.afl.models:MODELS",
     sources_at="bot.sources:afl_sources",
@@ -106,6 +109,7 @@ SOCCER = Sport(
         Metric("pool_points", "Pool points", 0, higher_is_better=True, summed=True),
     ),
     objective="quadratic",
+    tuned_for="quadratic",
     lineup_interval=calendar.soccer_lineup_interval,
     models_at="ratings.soccer.models:MODELS",
     sources_at="bot.sources:soccer_sources",

@@ -58,6 +58,9 @@ class Sighting:
     def same_surname(self, other: Candidate) -> bool:
         return any(words(ours)[-1:] == words(theirs)[-1:] for ours in self.names for theirs in other.names)
 
+    def same_initial(self, other: Candidate) -> bool:
+        return self.same_surname(other) and any(fold(name)[:1] == fold(self.person.name)[:1] for name in other.names)
+
     def same_birth(self, other: Candidate) -> bool:
         return other.born is not None and other.born == self.person.born
 
@@ -100,7 +103,10 @@ IN_A_LEAGUE: tuple[Test, ...] = (
 )
 """The evidence that finds a player among all those stored, strongest first."""
 
-ON_A_SHEET: tuple[Test, ...] = (*IN_A_LEAGUE, Sighting.same_surname, Sighting.shares_a_name)
+SECOND_HAND: tuple[Test, ...] = (*IN_A_LEAGUE, lambda seen, known: seen.same_club(known) and seen.same_initial(known))
+"""For a stand-in source's line-ups, where Tom is likelier to be Thomas than a debutant. A report mends a slip."""
+
+ON_A_SHEET: tuple[Test, ...] = (*SECOND_HAND, Sighting.same_surname, Sighting.shares_a_name)
 """Someone who played is surely on his side's sheet, so there less will do."""
 
 

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from bot.intake.clubs import Clubs
 from bot.sports import Sport
-from bot.store import Store, matches
+from bot.store import Store, deliveries, matches
 from bot.store.matches import Entry
 from ratings.records import Fixture, Result
 from scrapers.names import known_names
@@ -140,6 +140,8 @@ def revise(store: Store, sport: Sport, old: Entry | None, new: Entry) -> Fixture
         for entry in filter(None, (old, new)):
             if entry.result:
                 matches.touch(store, sport.name, entry.fixture.result_day)
+    if old and old.fixture.start != fixture.start and new.status is Status.SCHEDULED:
+        deliveries.reopen(store, fixture.id)
     if old and old.result:
         store.run("DELETE FROM scores WHERE match = ?", [fixture.id])
         if _score(old.result) != _score(new.result):

@@ -7,7 +7,7 @@ from datetime import date
 from functools import cached_property
 
 from bot.intake.clubs import Notice
-from bot.intake.likeness import IN_A_LEAGUE, ON_A_SHEET, Candidate, Sighting, Spell, Test, pair_off
+from bot.intake.likeness import IN_A_LEAGUE, ON_A_SHEET, SECOND_HAND, Candidate, Sighting, Spell, Test, pair_off
 from bot.secrets import printable
 from bot.store import Parameters, Store
 from scrapers.names import fold, words
@@ -22,10 +22,10 @@ class People:
         self._ids: dict[str, int] = {}
         self._spells: set[tuple[int, int, str]] = set()
 
-    def identify(self, persons: Sequence[Person], club: str, season: int) -> list[int]:
+    def identify(self, persons: Sequence[Person], club: str, season: int, *, second_hand: bool = False) -> list[int]:
         """Our id for each of a club's players. Anyone who cannot be found is a new player."""
         if strangers := [Sighting(person, club, season) for person in persons if not self._recognise(person)]:
-            found = self._pair_off(strangers, self._namesakes(strangers), IN_A_LEAGUE)
+            found = self._pair_off(strangers, self._namesakes(strangers), SECOND_HAND if second_hand else IN_A_LEAGUE)
             for person in (stranger.person for stranger in strangers):
                 self._link(person, found.get(person.key) or self._ids.get(person.key) or self._create(person))
         for person in persons:

@@ -113,7 +113,7 @@ CREATE TABLE health (
     source TEXT, task TEXT, ok_at TEXT, error_at TEXT, error TEXT, failing_since TEXT,
     failures INTEGER NOT NULL DEFAULT 0, alerted INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (source, task)
 ) WITHOUT ROWID;
-CREATE TABLE refused_logins (account TEXT PRIMARY KEY, digest TEXT NOT NULL)
+CREATE TABLE refused_logins (digest TEXT PRIMARY KEY)
 """
 
 

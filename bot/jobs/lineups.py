@@ -1,0 +1,97 @@
+"""Polls for line-ups. A line-up, its forecast, its outbox rows and its alert are committed together."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import partial
+
+from bot import calendar, wording
+from bot.changes import Change, alert_change
+from bot.intake.clubs import unknown_club
+from bot.jobs.forecasts import Forecaster
+from bot.runtime import Runtime, log
+from bot.sports import sport_of
+from bot.store import forecasts, lineups, matches, polls
+from ratings.records import Fixture, Lineup, Stage
+from scrapers.records import Announcement, LineupSource
+
+
+@dataclass
+class LineupWatcher:
+    runtime: Runtime
+    competition: str
+    sources: Sequence[LineupSource]
+    forecaster: Forecaster
+    _seen: dict[Fixture, list[Announcement]] = field(default_factory=dict)
+    """The last word on each match, so that an unchanged reply costs no writing."""
+
+    def poll(self) -> None:
+        """Ask the first source, and the others about whatever it failed on or has never listed."""
+        store, now = self.runtime.store, self.runtime.now()
+        due = self._due(now) if self.forecaster.is_ready else {}
+        unanswered = list(due)
+        for source in self.sources:
+            if unanswered and self.runtime.attempt(source.name, self._task, partial(self._ask, source, unanswered)):
+                asked = matches.wanted(store, source.name, unanswered)
+                unanswered = [wanted.fixture for wanted in asked if wanted.key is None and source is self.sources[0]]
+        if due:
+            with store.transaction():
+                for fixture, interval in due.items():
+                    polls.record(store, f"{self._task} #{fixture.id}", now, interval, ok=fixture not in unanswered)
+
+    @property
+    def _task(self) -> str:
+        return f"{self.competition} line-ups"
+
+    def _due(self, now: datetime) -> dict[Fixture, timedelta]:
+        store, due = self.runtime.store, {}
+        coming = matches.scheduled(store, self.competition, now, now + calendar.LINEUP_HORIZON)
+        self._seen = {fixture: self._seen[fixture] for fixture in coming if fixture in self._seen}
+        for fixture in coming:
+            named = all(side.stage >= Stage.NAMED for side in lineups.current(store, fixture))
+            interval = sport_of(self.competition).lineup_interval(fixture, now, named)
+            if interval and polls.is_due(store, f"{self._task} #{fixture.id}", now, interval):
+                due[fixture] = interval
+        return due
+
+    def _ask(self, source: LineupSource, fixtures: list[Fixture]) -> None:
+        sides = defaultdict(list)
+        for announcement in source.lineups(matches.wanted(self.runtime.store, source.name, fixtures)):
+            sides[announcement.fixture].append(announcement)
+        news = {f: sides[f.id] for f in fixtures if sides[f.id] and sides[f.id] != self._seen.get(f)}
+        if news:
+            with self.runtime.store.transaction():
+                for fixture, announcements in news.items():
+                    self._take(source, fixture, announcements)
+            self._seen.update(news)
+
+    def _take(self, source: LineupSource, fixture: Fixture, announcements: list[Announcement]) -> None:
+        store = self.runtime.store
+        if self.runtime.now() >= fixture.start or matches.get(store, fixture.id).fixture != fixture:
+            return  # it began, or was moved, while we were asking
+        before = forecasts.latest(store, fixture)
+        if changes := [change for side in announcements if (change := self._store_side(source, fixture, side))]:
+            self.forecaster.publish(fixture)
+            if after := forecasts.latest(store, fixture):
+                news = ", ".join(f"{change.club} {change.new.stage.label}" for change in changes)
+                log.info(
+                    "Line-ups for %s (%s): %s", wording.versus(fixture), news, wording.tip(fixture, after.forecast)
+                )
+                alert_change(self.runtime, fixture, changes, before, after)
+
+    def _store_side(self, source: LineupSource, fixture: Fixture, side: Announcement) -> Change | None:
+        store, trusted = self.runtime.store, source is self.sources[0]
+        club = self.runtime.clubs(self.competition, source.name).find(side.club)
+        if club is None:
+            self.runtime.notice(unknown_club(source.name, sport_of(self.competition).name, side.club.name, None))
+        if club is None or club not in (fixture.home, fixture.away):
+            return None
+        people = self.runtime.people(self.competition, source.name)
+        ids = people.identify((*side.players, *side.contenders), club, fixture.season, second_hand=not trusted)
+        seen = Lineup(side.stage, frozenset(ids[: len(side.players)]), frozenset(ids[len(side.players) :]))
+        earlier = lineups.versions(store, fixture, club == fixture.home)
+        if (new := lineups.next_version(earlier, seen, trusted)) is None:
+            return None
+        lineups.add(store, fixture.id, club == fixture.home, new, source.name, self.runtime.now())
+        return Change(club, earlier[-1] if earlier else Lineup(), new)

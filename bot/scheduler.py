@@ -1,0 +1,132 @@
+"""Runs the jobs: each on its own beat through APScheduler, or all in one pass."""
+
+import logging
+import sqlite3
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from threading import Event, Lock
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from bot import calendar
+from bot.jobs.upkeep import record_pulse
+from bot.notifier import Notifier
+from bot.runtime import Job, Runtime, log
+from bot.secrets import scrub
+from bot.store import health
+
+SELF = "teamsheet"
+"""The name under which the bot's own faults appear beside its sources'."""
+
+STUCK_SECONDS = 600
+LONGEST_REST = timedelta(minutes=1)
+"""A job that crashes may not have recorded its poll, so it rests to spare the site."""
+
+
+@dataclass
+class _Progress:
+    finished: float
+    """Monotonic time, at the end of the last step that worked."""
+    crashes: int = 0
+    crashed_at: datetime | None = None
+    caught_up: datetime | None = None
+    """The clock's time at the start of the last run that found nothing more to do."""
+
+
+class Scheduler:
+    def __init__(self, runtime: Runtime, notifier: Notifier, jobs: Sequence[Job], last: Sequence[Job] = ()) -> None:
+        """The `last` jobs come after the pulse, on which they depend."""
+        self._runtime, self._notifier = runtime, notifier
+        self.jobs = [*jobs, Job("pulse", self._pulse, beat=5), *last]
+        self._progress = {job.name: _Progress(time.monotonic()) for job in self.jobs}
+        self._stopping, self._emergency, self._store_reported = Event(), Lock(), False
+        self._scheduler = BackgroundScheduler(
+            timezone=UTC,
+            executors={"default": ThreadPoolExecutor(len(self.jobs))},
+            job_defaults={"misfire_grace_time": None, "coalesce": True, "max_instances": 1},
+        )
+
+    @property
+    def crashed(self) -> list[str]:
+        return [name for name, progress in self._progress.items() if progress.crashes]
+
+    def start(self, beat: float | None = None) -> None:
+        """Run every job now, and then on its beat, or on the one given."""
+        logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns whenever a job outlasts its beat
+        sys.setswitchinterval(0.001)  # so that a refit on one thread barely slows a late change on another
+        for job in self.jobs:
+            self._scheduler.add_job(
+                self._work, "interval", [job], seconds=beat or job.beat, next_run_time=datetime.now(UTC)
+            )
+        self._scheduler.start()
+
+    def stop(self) -> None:
+        """Let each job finish the step that it is on."""
+        self._stopping.set()
+        if self._scheduler.running:
+            self._scheduler.shutdown()
+
+    def run_once(self, history_seconds: float) -> None:
+        """Do all that is due. History is fetched for a limited time, after the tips are in, and may improve them."""
+        live = [job for job in self.jobs if not job.background]
+        for job in live:
+            self._work(job)
+        background = [job for job in self.jobs if job.background]
+        share = history_seconds / max(len(background), 1)
+        if sum(self._work(job, until=time.monotonic() + share) for job in background):
+            for job in live:
+                self._work(job)
+
+    def has_caught_up(self, moment: datetime) -> bool:
+        """Whether every job has looked, and found nothing more to do, at this time on the clock or later."""
+        return all(p.crashes or (p.caught_up and p.caught_up >= moment) for p in self._progress.values())
+
+    def _work(self, job: Job, until: float = float("inf")) -> int:
+        """Step a job while it has more to do, and return the number of steps that left more."""
+        progress, steps, began = self._progress[job.name], 0, self._runtime.now()
+        rest = calendar.backoff(progress.crashes, LONGEST_REST) if progress.crashes else timedelta()
+        if progress.crashed_at and progress.crashed_at <= began < progress.crashed_at + rest:
+            return 0
+        try:
+            while not self._stopping.is_set() and job.step():
+                steps, progress.finished = steps + 1, time.monotonic()
+                if progress.finished > until:
+                    break
+            if health.is_failing(self._runtime.store, SELF, job.name):
+                health.succeeded(self._runtime.store, SELF, job.name, began)
+        except Exception as error:  # one job's fault must not stop the others
+            progress.crashes, progress.crashed_at = progress.crashes + 1, began
+            self._report_crash(job, error, progress.crashes)
+        else:
+            progress.finished, progress.crashes, progress.caught_up = time.monotonic(), 0, began
+        return steps
+
+    def _report_crash(self, job: Job, error: Exception, crashes: int) -> None:
+        cause = f"{type(error).__name__}: {error}"
+        if crashes == 1:
+            expected = isinstance(error, sqlite3.OperationalError | OSError)
+            log.error("The %s job failed, and will be tried again: %s", job.name, cause, exc_info=not expected)
+        try:
+            health.failed(self._runtime.store, SELF, job.name, self._runtime.now(), cause)
+        except sqlite3.Error:
+            if crashes >= health.FAILURES_TO_ALERT:
+                self._report_store(f"Tips cannot be made or sent until this is put right. {scrub(cause)}")
+
+    def _report_store(self, body: str) -> None:
+        """Alerts queue in the store, so news that the store is unusable has to go straight out."""
+        with self._emergency:
+            if not self._store_reported:
+                title, channels = "Teamsheet cannot write to its store", self._notifier.channels
+                self._store_reported = sum(self._notifier.send(channel, title, body) for channel in channels) > 0
+
+    def _pulse(self) -> None:
+        oldest = min(self._progress[job.name].finished for job in self.jobs if not job.background)
+        if time.monotonic() - oldest < STUCK_SECONDS:
+            record_pulse(self._runtime)
+        if self._store_reported and not self.crashed:
+            self._runtime.alert("Teamsheet's store has recovered", "It can be written to again.")
+            self._store_reported = False

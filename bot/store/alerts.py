@@ -1,0 +1,47 @@
+"""Alerts wait here until every channel has had them."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.secrets import scrub
+from bot.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    id: int
+    raised_at: datetime
+    title: str
+    body: str
+    awaits: int | None
+    """A match whose deliveries are still to be told of in the body."""
+    sent_to: frozenset[str]
+    tries: int
+
+
+def add(store: Store, now: datetime, title: str, body: str, key: str | None = None, awaits: int | None = None) -> None:
+    """Queue an alert, unless one with this key has been raised before."""
+    sql = "INSERT OR IGNORE INTO alerts (key, raised_at, title, body, awaits, due) VALUES (?, ?, ?, ?, ?, ?)"
+    store.run(sql, [key and scrub(key), now, scrub(title), scrub(body), awaits, now])
+
+
+def was_raised(store: Store, key: str) -> bool:
+    return bool(store.value("SELECT 1 FROM alerts WHERE key = ?", [scrub(key)]))
+
+
+def due(store: Store, now: datetime) -> list[Alert]:
+    sql = "SELECT id, raised_at, title, body, awaits, sent_to, tries FROM alerts WHERE due <= ? ORDER BY due, id"
+    return [
+        Alert(id_, datetime.fromisoformat(raised), title, body, awaits, frozenset(json.loads(sent_to)), tries)
+        for id_, raised, title, body, awaits, sent_to, tries in store.run(sql, [now])
+    ]
+
+
+def save(store: Store, alert: Alert, due_at: datetime | None) -> None:
+    sql = "UPDATE alerts SET body = ?, awaits = ?, sent_to = ?, tries = ?, due = ? WHERE id = ?"
+    store.run(sql, [scrub(alert.body), alert.awaits, json.dumps(sorted(alert.sent_to)), alert.tries, due_at, alert.id])
+
+
+def unsent(store: Store) -> int:
+    return int(store.value("SELECT count(*) FROM alerts WHERE due IS NOT NULL"))
