@@ -3,7 +3,7 @@
 import numpy as np
 
 from ratings.afl.kalman import Floats
-from ratings.records import AFL_COLUMNS
+from ratings.records import AFL_COLUMNS, Sheet
 
 TIME_ON_GROUND = AFL_COLUMNS.index("tog_pct")
 SUPERCOACH = AFL_COLUMNS.index("supercoach")
@@ -23,6 +23,11 @@ PRIOR_STRENGTH = 500.0
 """The ridge penalty on leaving those weights: about as much as ten matches say of a rare count."""
 MEMORY = 0.998
 """Per match, so the regression follows the last two or three seasons."""
+
+
+def signs(sheet: Sheet) -> Floats:
+    """1 for a home player and -1 for an away one, so that a product with it is the home side's lead."""
+    return np.where(sheet.home, 1.0, -1.0)
 
 
 class StandIn:

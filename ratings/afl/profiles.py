@@ -12,7 +12,7 @@ from math import isnan
 import numpy as np
 from numpy.typing import NDArray
 
-from ratings.afl.box_score import BOX, BOX_COLUMNS, RATING_POINTS, SUPERCOACH, TIME_ON_GROUND, StandIn
+from ratings.afl.box_score import BOX, BOX_COLUMNS, RATING_POINTS, SUPERCOACH, TIME_ON_GROUND, StandIn, signs
 from ratings.afl.kalman import Floats
 from ratings.model import tunable
 from ratings.records import Sheet
@@ -84,7 +84,7 @@ class Profiles:
         """Learn from a sheet, and return the home side's total profile less the away side's, as they stood before."""
         rows = self._enrol(sheet.players.tolist())
         table = self._table.take(rows, axis=0)
-        edge = np.where(sheet.home, 1.0, -1.0).dot(table)[: len(TRAITS)]
+        edge = signs(sheet).dot(table)[: len(TRAITS)]
         time = exposure(sheet.stats[:, TIME_ON_GROUND], self._constants.time_exponent)
         surprise = self._performances(sheet, time) - time[:, None] * table[:, RATING:VARIANCE]
         surprise[np.isnan(surprise)] = 0.0

@@ -31,6 +31,8 @@ MEMBERS = 2
 CORE = slice(0, RATING + 1)
 """The traits that the state-space model reads too."""
 USUAL_ERROR = 36.0
+RECRUITS = 12
+"""Until it names a side, a new club is taken to field this many average players, and debutants besides."""
 
 
 @dataclass(frozen=True)
@@ -142,18 +144,20 @@ class Stack:
     def _profiles_in(self, season: int, players: Sequence[int]) -> Floats:
         return self._profiles.of(players, after_summer=season > self._elo.season)
 
-    def _values(self, season: int, players: Sequence[int]) -> list[float]:
-        """Points of margin over a debutant."""
-        return list(self._profiles_in(season, players).dot(self._trait_worth()).tolist())
+    def _average_player(self, season: int) -> Floats:
+        regulars = self._profiles_in(season, self._squads.last_picked(self._elo.clubs()))
+        return np.asarray(regulars.sum(axis=0) / max(len(regulars), 1))
 
     def _over_average(self, season: int, players: Sequence[int]) -> list[float]:
-        regulars = self._values(season, self._squads.last_picked(self._elo.clubs()))
-        average = sum(regulars) / max(len(regulars), 1)
-        return [value - average for value in self._values(season, players)]
+        """Each player's points of margin over the average of the clubs' latest sides."""
+        surplus = self._profiles_in(season, players) - self._average_player(season)
+        return list(surplus.dot(self._trait_worth()).tolist())
 
     def _side(self, club: str, season: int, lineup: Lineup) -> Floats:
-        """A side's expected total of each trait. A place that nobody is known to fill is a debutant's."""
+        """A side's expected total of each trait. A place left empty in a named side is a debutant's."""
         chances = self._squads.chances(club, season, lineup)
+        if not chances:
+            return RECRUITS * self._average_player(season)
         return np.asarray(np.fromiter(chances.values(), float).dot(self._profiles_in(season, list(chances))))
 
     def _edge(self, fixture: Fixture, home: Lineup, away: Lineup) -> Floats:

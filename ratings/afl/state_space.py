@@ -8,10 +8,11 @@ circumstances, both mean a club's strength beyond that of its players.
 
 from dataclasses import dataclass
 from datetime import date
-from math import isnan
+from math import isnan, nan
 
 import numpy as np
 
+from ratings.afl.box_score import signs
 from ratings.afl.clubs import POINTS_PER_SHOT, scoring_shots
 from ratings.afl.kalman import Filter, Floats
 from ratings.model import tunable
@@ -63,19 +64,18 @@ def denoised_margin(match: Match, constants: Constants) -> float:
     """
     home_shots, away_shots = scoring_shots(match)
     shots = POINTS_PER_SHOT * (home_shots - away_shots)
-    entries, frees = _lead(match.sheet, INSIDE_50S), _lead(match.sheet, FREES)
-    territory = shots if entries is None else POINTS_PER_ENTRY * entries
+    leads = _leads(match.sheet)
+    territory = shots if isnan(leads[INSIDE_50S]) else POINTS_PER_ENTRY * leads[INSIDE_50S]
     points = (1 - constants.shots_share - constants.entries_share) * match.result.margin
     blend = points + constants.shots_share * shots + constants.entries_share * territory
-    return blend - constants.free_kick * (frees or 0.0)
+    return blend if isnan(leads[FREES]) else blend - constants.free_kick * leads[FREES]
 
 
-def _lead(sheet: Sheet | None, column: int) -> float | None:
-    """The home side's total less the away side's, unless a figure is blank or one side lacks a row."""
+def _leads(sheet: Sheet | None) -> list[float]:
+    """The home side's total of each column less the away side's. NaN if a figure is blank or one side lacks a row."""
     if sheet is None or 2 * np.count_nonzero(sheet.home) != len(sheet.home):
-        return None
-    lead = float(np.where(sheet.home, 1.0, -1.0).dot(sheet.stats[:, column]))
-    return None if isnan(lead) else lead
+        return [nan] * len(AFL_COLUMNS)
+    return list(signs(sheet).dot(sheet.stats).tolist())
 
 
 class StateSpace:

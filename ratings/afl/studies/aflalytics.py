@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from ratings.afl import brelop
-from ratings.afl.box_score import RATING_POINTS
+from ratings.afl.box_score import RATING_POINTS, signs
 from ratings.afl.kalman import Floats
 from ratings.afl.studies.fitting import Row, Seasons, by_season, gain, least_squares, random_share, require
 from ratings.records import Match
@@ -65,7 +65,7 @@ def _rated_matches(history: Sequence[Match], seasons: Seasons) -> Iterator[tuple
     for match, _ in walk_forward(model, history, seasons.hold, named_sides):
         sheet, sides = match.sheet, named_sides(match)
         gap = model.rating_gap(match.fixture, *sides)
-        on_the_day = nan if sheet is None else np.where(sheet.home, 1, -1) @ sheet.stats[:, RATING_POINTS]
+        on_the_day = nan if sheet is None else signs(sheet) @ sheet.stats[:, RATING_POINTS]
         if gap is not None and not isnan(on_the_day):
             yield model.team_model.forecast(match.fixture, *sides).margin, gap, match.result.margin, float(on_the_day)
 
