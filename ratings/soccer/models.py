@@ -2,7 +2,18 @@
 
 from ratings.model import ModelSpec
 from ratings.soccer.model_one import TUNED_THROUGH, ModelOne, ModelOneConstants
+from ratings.soccer.performance import XG_SOURCE
+from ratings.soccer.state_space import StateSpace, StateSpaceConstants
 
-_MODEL_ONE = ModelSpec("The paper's Model 1: plus-minus ratings alone", ModelOne, ModelOneConstants(), TUNED_THROUGH)
-
-MODELS: dict[str, ModelSpec] = {"default": _MODEL_ONE, "plus-minus": _MODEL_ONE}
+MODELS: dict[str, ModelSpec] = {
+    "default": ModelSpec(
+        "Clubs and players in one Kalman filter on goals, shots and expected goals",
+        StateSpace,
+        StateSpaceConstants(),
+        TUNED_THROUGH,
+        (XG_SOURCE,),
+    ),
+    "plus-minus": ModelSpec(
+        "The paper's Model 1: plus-minus ratings alone", ModelOne, ModelOneConstants(), TUNED_THROUGH
+    ),
+}

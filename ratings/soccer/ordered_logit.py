@@ -1,7 +1,7 @@
 """The ordered logit of away win, draw and home win.
 
-P(home) = s(xβ - c) and P(away) = s(-xβ - c), where s is the logistic function. The first covariate is 1, or 0 on
-neutral ground, so its coefficient and c are the usual two thresholds by another name.
+P(home) = s(xβ - c) and P(away) = s(-xβ - c), where s is the logistic function. With a first covariate that is 1, or
+0 on neutral ground, its coefficient and c are the usual two thresholds by another name.
 """
 
 from collections.abc import Sequence

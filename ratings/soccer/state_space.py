@@ -1,0 +1,62 @@
+"""The default model: clubs and players rated together by a Kalman filter on how well each side played."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from ratings.model import tunable
+from ratings.records import Fixture, Match
+from ratings.soccer.arrays import Floats
+from ratings.soccer.day_by_day import DayByDay, Sides
+from ratings.soccer.openness import Openness, OpennessConstants
+from ratings.soccer.ordered_logit import Prior
+from ratings.soccer.performance import PerformanceConstants, Performances
+from ratings.soccer.strengths import StrengthConstants, Strengths
+
+PRIORS = (Prior(1.3, 0.15), Prior(1.4, 0.15))
+"""Logits for each goal of home advantage, and of strength."""
+GOALS_PER_PERFORMANCE = 1.2
+"""The margin that a goal of strength is worth. Shots and corners are shared more evenly than goals."""
+
+
+@dataclass(frozen=True)
+class StateSpaceConstants(PerformanceConstants, StrengthConstants, OpennessConstants):
+    draw_elasticity: float = tunable(0.5, 0.0, 1.2)
+    """The odds of a draw fall as this power of a match's openness. For Poisson scores it is a little over a half."""
+    window: int = 4000
+    """How many of the latest matches the logit is fitted to."""
+
+
+class StateSpace(DayByDay):
+    def __init__(self, constants: StateSpaceConstants, priors: Sequence[Prior] = PRIORS) -> None:
+        super().__init__(priors, constants.window)
+        self._draw_elasticity = constants.draw_elasticity
+        self._performances = Performances(constants)
+        self._strengths = Strengths(constants)
+        self._openness = Openness(constants)
+
+    def covariates(self, sides: Sides) -> Sequence[float]:
+        fixture, strength = sides.fixture, self._strengths.strength
+        lead = strength(fixture, fixture.home, sides.home) - strength(fixture, fixture.away, sides.away)
+        return [self._strengths.home_advantage(fixture), lead]
+
+    def learn(self, matches: Sequence[Match]) -> None:
+        for match in matches:
+            performance = self._performances.judge(match)
+            expected = self._strengths.observe(match, performance)
+            self._openness.observe(match.fixture, GOALS_PER_PERFORMANCE * expected, performance.total)
+
+    def values(self, club: str, players: Sequence[int], on: date) -> Floats:
+        return GOALS_PER_PERFORMANCE * self._strengths.values(club, players, on.toordinal())
+
+    def trains_on(self, match: Match) -> bool:
+        return True
+
+    def openness(self, fixture: Fixture) -> float:
+        return self._openness.expected(fixture)
+
+    def chances(self, sides: Sides) -> Floats:
+        chances = super().chances(sides)
+        chances[1] *= (self._openness.overall / self.openness(sides.fixture)) ** self._draw_elasticity
+        total: float = chances.sum()
+        return chances / total
