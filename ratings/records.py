@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from enum import IntEnum
@@ -92,6 +92,8 @@ class Sheet:
     """`date.toordinal()` of each birth date; NaN where unknown."""
     stats: NDArray[np.float64]
     """The sport's columns; NaN where unknown."""
+    positions: Sequence[str | None] = ()
+    """Each player's usual position, or None. Empty if the sheet has no positions."""
 
 
 Kpis = Mapping[str, Mapping[int, Mapping[str, float]]]

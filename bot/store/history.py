@@ -50,16 +50,17 @@ def _sheets(store: Store, sport: Sport, ids: Sequence[int]) -> Iterator[tuple[in
         if rows := store.run(sql, [json.dumps(ids[first : first + MATCHES_AT_ONCE])]).fetchall():
             table = np.array(rows, dtype=np.float64)
             players, home = table[:, 1].astype(np.int64), table[:, 2] == 1
-            born = _birth_dates(store, players)
+            born, positions = _births_and_positions(store, players)
             numbers, starts = np.unique(table[:, 0], return_index=True)
             for match, a, b in zip(numbers.tolist(), starts.tolist(), [*starts[1:].tolist(), len(rows)], strict=True):
-                yield int(match), Sheet(players[a:b], home[a:b], born[a:b], table[a:b, 3:])
+                yield int(match), Sheet(players[a:b], home[a:b], born[a:b], table[a:b, 3:], positions[a:b])
 
 
-def _birth_dates(store: Store, players: NDArray[np.int64]) -> NDArray[np.float64]:
+def _births_and_positions(store: Store, players: NDArray[np.int64]) -> tuple[NDArray[np.float64], list[str | None]]:
     distinct, places = np.unique(players, return_inverse=True)
-    sql = "SELECT julianday(born) - ? FROM players WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
-    return np.array(store.column(sql, [JULIAN_TO_ORDINAL, json.dumps(distinct.tolist())]), dtype=np.float64)[places]
+    sql = "SELECT julianday(born) - ?, position FROM players WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
+    born, positions = np.array(store.run(sql, [JULIAN_TO_ORDINAL, json.dumps(distinct.tolist())]).fetchall(), object).T
+    return born.astype(np.float64)[places], positions[places].tolist() if positions.any() else []
 
 
 def _kpis(store: Store, ids: Sequence[int], sources: Sequence[str]) -> dict[int, Kpis]:
