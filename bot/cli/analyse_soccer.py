@@ -1,5 +1,8 @@
-"""The soccer studies."""
+"""The soccer studies of `teamsheet analyse`. Each imports its arithmetic only when it runs, so --help stays quick."""
 
-import click
+from bot.cli.analyse_soccer_apm import apm
+from bot.cli.analyse_soccer_kpis import kpis, regressions
+from bot.cli.analyse_soccer_models import models, rankings
+from bot.cli.analyse_soccer_ratings import bootstrap, effects
 
-COMMANDS: list[click.Command] = []
+COMMANDS = [apm, bootstrap, effects, kpis, regressions, models, rankings]

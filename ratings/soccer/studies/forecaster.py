@@ -1,0 +1,170 @@
+"""The paper's models as forecasters that walk forward.
+
+Each competition has logits of its own, since its KPIs may come from a source of its own. When a season's first
+results come in, the covariates are chosen afresh from the seasons before it. Their coefficients are refitted daily.
+"""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+import numpy as np
+
+from ratings.records import Match
+from ratings.soccer.arrays import Floats
+from ratings.soccer.day_by_day import Eleven, Sides, side_total
+from ratings.soccer.model_one import HOME, LOGITS_PER_GOAL, ModelOne, ModelOneConstants
+from ratings.soccer.ordered_logit import RollingLogit
+from ratings.soccer.segments import SIDE, STARTER
+from ratings.soccer.studies.kpis import ANY_POSITION, KpiTotals
+from ratings.soccer.studies.recipes import Recipe
+from ratings.soccer.studies.regressions import Regression, regression, samples
+from ratings.soccer.studies.training import GROUND, PLUS_MINUS, STATISTICAL, Features, Lesson, Terms, Training
+from ratings.walk import named_sides
+
+NEWCOMER = -1
+"""The id of no player."""
+
+
+class SeasonLogit:
+    """One model in one season of one competition."""
+
+    def __init__(self, terms: Terms, training: Training, window: int) -> None:
+        self.terms = terms
+        self.logit = RollingLogit([HOME, *(term.prior for term in terms.values())], window)
+        self.logit.observe(training.covariates(terms), training.margins)
+
+    def observe(self, lessons: Sequence[Lesson]) -> None:
+        rows = np.array([self._covariates(lesson.features) for lesson in lessons])
+        self.logit.observe(rows, np.array([lesson.margin for lesson in lessons]))
+
+    def chances(self, features: Features) -> Floats:
+        return self.logit.estimate.probabilities(self._covariates(features))
+
+    def log_odds(self, features: Features) -> float:
+        return float(self._covariates(features) @ self.logit.estimate.coefficients)
+
+    def _covariates(self, features: Features) -> Floats:
+        return np.array([features.get(GROUND, 0.0), *(term.of(features) for term in self.terms.values())])
+
+
+@dataclass
+class Season:
+    """What was chosen for a competition's season, before any of its results."""
+
+    year: int
+    training: Training
+    regressions: Mapping[str, Regression]
+    """By position: what statistical plus-minus is made from."""
+    logits: Mapping[str, SeasonLogit]
+    """By model."""
+
+
+@dataclass
+class League:
+    season: Season
+    lessons: deque[Lesson]
+    kpis: dict[str, None] = field(default_factory=dict)
+    """All that its matches have recorded."""
+
+
+class StudyModel(ModelOne):
+    """Forecasts by the first of some recipes. Any others share its ratings, and are read through `season`."""
+
+    def __init__(self, recipes: Mapping[str, Recipe], constants: ModelOneConstants) -> None:
+        super().__init__(constants)
+        self._recipes, self._window = recipes, constants.window
+        self.totals = KpiTotals()
+        self._leagues: dict[str, League] = {}
+        self._unknown = self._new_league()
+
+    def season(self, competition: str) -> Season:
+        return self._league(competition).season
+
+    def features(self, sides: Sides) -> Features:
+        fixture = sides.fixture
+        home, away = (self._side(fixture.competition, eleven, fixture.day) for eleven in (sides.home, sides.away))
+        return {GROUND: float(not fixture.neutral)} | {name: home[name] - away[name] for name in home}
+
+    def player_features(self, competition: str, players: Sequence[int], on: date) -> list[Features]:
+        """Each of some team-mates' own plus-minus, statistical plus-minus and KPIs."""
+        columns = self._columns(competition, players, on)
+        return [dict(zip(columns, row, strict=True)) for row in np.column_stack(list(columns.values())).tolist()]
+
+    def chances(self, sides: Sides) -> Floats:
+        return self._logit(sides.fixture.competition).chances(self.features(sides))
+
+    def values(self, club: str, players: Sequence[int], on: date) -> Floats:
+        competition = squad.competition if (squad := self.squads.clubs.get(club)) else ""
+        log_odds = map(self._logit(competition).log_odds, self.player_features(competition, players, on))
+        return np.array([each / LOGITS_PER_GOAL.mean for each in log_odds])
+
+    def trains_on(self, match: Match) -> bool:
+        """The logit that all competitions would share is not used: `learn` trains each one's own."""
+        return False
+
+    def learn(self, matches: Sequence[Match]) -> None:
+        named = [match for match in matches if match.sheet is not None]
+        for match in named:
+            self._enter_season(match)
+        before = [self.features(self.sides(match.fixture, named_sides(match, STARTER))) for match in named]
+        lessons: dict[str, list[Lesson]] = {}
+        for match, features in zip(named, before, strict=True):
+            lesson = Lesson(features, match.result.margin, self.totals.observe(match))
+            lessons.setdefault(match.fixture.competition, []).append(lesson)
+        for competition, batch in lessons.items():
+            self._teach(self._leagues[competition], batch)
+        super().learn(matches)
+
+    def _teach(self, league: League, lessons: Sequence[Lesson]) -> None:
+        league.lessons.extend(lessons)
+        league.kpis.update({kpi: None for lesson in lessons for kpi in lesson.recorded})
+        for logit in league.season.logits.values():
+            logit.observe(lessons)
+
+    def _enter_season(self, match: Match) -> None:
+        fixture = match.fixture
+        if fixture.competition not in self._leagues:
+            self._leagues[fixture.competition] = self._new_league()
+        league = self._leagues[fixture.competition]
+        if fixture.season > league.season.year:
+            league.season = self._choose(fixture.season, Training(league.lessons), fixture.day)
+
+    def _new_league(self) -> League:
+        return League(self._choose(0, Training([]), date.min), deque(maxlen=self._window))
+
+    def _choose(self, year: int, training: Training, on: date) -> Season:
+        table = self.totals.table(training.kpis)
+        by_position = samples(table, self.plus_minus.ratings(table.players, on))
+        regressions = {position: regression(sample) for position, sample in by_position.items()}
+        logits = {name: SeasonLogit(recipe(training), training, self._window) for name, recipe in self._recipes.items()}
+        return Season(year, training, regressions, logits)
+
+    def _league(self, competition: str) -> League:
+        return self._leagues.get(competition, self._unknown)
+
+    def _logit(self, competition: str) -> SeasonLogit:
+        return next(iter(self.season(competition).logits.values()))
+
+    def _side(self, competition: str, eleven: Eleven, on: date) -> Features:
+        """A side of whom nothing is known is eleven newcomers."""
+        eleven = eleven or {NEWCOMER: SIDE}
+        return {
+            name: side_total(values, eleven) for name, values in self._columns(competition, list(eleven), on).items()
+        }
+
+    def _columns(self, competition: str, players: Sequence[int], on: date) -> dict[str, Floats]:
+        league, ratings = self._league(competition), self.plus_minus.side(players, on)
+        rates = dict(zip(league.kpis, self.totals.rates(players, list(league.kpis)).T, strict=True))
+        return {PLUS_MINUS: ratings, STATISTICAL: self._statistical(league.season, players, ratings, rates), **rates}
+
+    def _statistical(
+        self, season: Season, players: Sequence[int], ratings: Floats, rates: Mapping[str, Floats]
+    ) -> Floats:
+        """The rating that his position's regression gives a player's KPIs. Without one, his plus-minus stands."""
+        positions = np.array([self.totals.positions.get(player) for player in players])
+        for position, fitted in season.regressions.items():
+            x = np.array([rates[kpi] for kpi in fitted.kpis]).reshape(len(fitted.kpis), len(players)).T
+            ratings = np.where((positions == position) | (position == ANY_POSITION), fitted.fit.predict(x), ratings)
+        return ratings
