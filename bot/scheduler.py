@@ -7,8 +7,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from queue import SimpleQueue
 from threading import Event, Lock
 
+from apscheduler.events import EVENT_JOB_ERROR, EVENT_JOB_EXECUTED
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
@@ -33,8 +35,6 @@ class _Progress:
     """Monotonic time, at the end of the last step that worked."""
     crashes: int = 0
     crashed_at: datetime | None = None
-    caught_up: datetime | None = None
-    """The clock's time at the start of the last run that found nothing more to do."""
 
 
 class Scheduler:
@@ -43,7 +43,8 @@ class Scheduler:
         self._runtime, self._notifier = runtime, notifier
         self.jobs = [*jobs, Job("pulse", self._pulse, beat=5), *last]
         self._progress = {job.name: _Progress(time.monotonic()) for job in self.jobs}
-        self._stopping, self._emergency, self._store_reported = Event(), Lock(), False
+        self.stopping, self._emergency, self._store_reported = Event(), Lock(), False
+        self._finished: SimpleQueue[object] = SimpleQueue()
         self._scheduler = BackgroundScheduler(
             timezone=UTC,
             executors={"default": ThreadPoolExecutor(len(self.jobs))},
@@ -54,19 +55,17 @@ class Scheduler:
     def crashed(self) -> list[str]:
         return [name for name, progress in self._progress.items() if progress.crashes]
 
-    def start(self, beat: float | None = None) -> None:
-        """Run every job now, and then on its beat, or on the one given."""
+    def start(self) -> None:
+        """Run every job now, and then on its beat."""
         logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns whenever a job outlasts its beat
         sys.setswitchinterval(0.001)  # so that a refit on one thread barely slows a late change on another
         for job in self.jobs:
-            self._scheduler.add_job(
-                self._work, "interval", [job], seconds=beat or job.beat, next_run_time=datetime.now(UTC)
-            )
+            self._scheduler.add_job(self._work, "interval", [job], seconds=job.beat, next_run_time=datetime.now(UTC))
         self._scheduler.start()
 
     def stop(self) -> None:
         """Let each job finish the step that it is on."""
-        self._stopping.set()
+        self.stopping.set()
         if self._scheduler.running:
             self._scheduler.shutdown()
 
@@ -81,9 +80,14 @@ class Scheduler:
             for job in live:
                 self._work(job)
 
-    def has_caught_up(self, moment: datetime) -> bool:
-        """Whether every job has looked, and found nothing more to do, at this time on the clock or later."""
-        return all(p.crashes or (p.caught_up and p.caught_up >= moment) for p in self._progress.values())
+    def run_in_turn(self) -> None:
+        """Have APScheduler run each job now, one after another: a beat of a clock that is moved by hand."""
+        if not self._scheduler.running:
+            self._scheduler.add_listener(self._finished.put, EVENT_JOB_EXECUTED | EVENT_JOB_ERROR)
+            self._scheduler.start()
+        for job in self.jobs:
+            self._scheduler.add_job(self._work, args=[job])
+            self._finished.get()
 
     def _work(self, job: Job, until: float = float("inf")) -> int:
         """Step a job while it has more to do, and return the number of steps that left more."""
@@ -92,7 +96,7 @@ class Scheduler:
         if progress.crashed_at and progress.crashed_at <= began < progress.crashed_at + rest:
             return 0
         try:
-            while not self._stopping.is_set() and job.step():
+            while not self.stopping.is_set() and job.step():
                 steps, progress.finished = steps + 1, time.monotonic()
                 if progress.finished > until:
                     break
@@ -102,7 +106,7 @@ class Scheduler:
             progress.crashes, progress.crashed_at = progress.crashes + 1, began
             self._report_crash(job, error, progress.crashes)
         else:
-            progress.finished, progress.crashes, progress.caught_up = time.monotonic(), 0, began
+            progress.finished, progress.crashes = time.monotonic(), 0
         return steps
 
     def _report_crash(self, job: Job, error: Exception, crashes: int) -> None:

@@ -142,8 +142,7 @@ def revise(store: Store, sport: Sport, old: Entry | None, new: Entry) -> Fixture
                 matches.touch(store, sport.name, entry.fixture.result_day)
     if old and old.fixture.start != fixture.start and new.status is Status.SCHEDULED:
         deliveries.reopen(store, fixture.id)
-    if old and old.result:
+    if old and old.result and (old.fixture, _score(old.result)) != (new.fixture, _score(new.result)):
         store.run("DELETE FROM scores WHERE match = ?", [fixture.id])
-        if _score(old.result) != _score(new.result):
-            store.run("UPDATE reports SET due = ?, tries = 0 WHERE match = ?", [fixture.start, fixture.id])
+        store.run("UPDATE reports SET due = ?, tries = 0 WHERE match = ?", [fixture.start, fixture.id])
     return fixture

@@ -37,10 +37,13 @@ class ReportFetcher:
         return f"{self.competition} reports"
 
     def fetch_next(self) -> bool:
+        resting = polls.is_resting(self.runtime.store, f"{self.source.name} {self._task}", self.runtime.now())
+        return not resting and any(map(self.fetch, self.outstanding(limit=1)))
+
+    def fetch(self, match: int) -> bool:
+        """Ask for a match's report, and say whether the source answered."""
         store, now, name = self.runtime.store, self.runtime.now(), f"{self.source.name} {self._task}"
-        if polls.is_resting(store, name, now) or not (wanted := self.outstanding(limit=1)):
-            return False
-        fixture = matches.get(store, wanted[0]).fixture
+        fixture = matches.get(store, match).fixture
         sql = "SELECT tries FROM reports WHERE match = ? AND source = ?"
         tries = store.value(sql, [fixture.id, self.source.name]) or 0
         try:

@@ -14,7 +14,7 @@ from scrapers.http import StatusError, Web
 from scrapers.replies import Reply
 
 ORIGIN = "https://www.kicktipp.de"
-PAUSE_SECONDS = 0.5
+PAUSE_SECONDS = 0.25
 LOGIN_PATH = "/info/profil/login"
 LOGIN_COOKIE = "login"
 NEAR = timedelta(days=4)

@@ -12,7 +12,8 @@ from scrapers.http import Client, Web
 from scrapers.names import fold, known_names
 from scrapers.records import SourceError
 
-PAUSE_SECONDS = 1.0
+PAUSE_SECONDS = 0.2
+"""Short, because a late change is six requests away from being in all three competitions."""
 FORM_PATH = "/~footy/cgi-bin/presentTips.cgi.pl"
 PROBABILITY = ""
 """The box that is named plain `gameN`."""

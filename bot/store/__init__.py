@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from bot.errors import UserError
@@ -27,8 +28,9 @@ def as_time(text: str | None) -> datetime | None:
 class Store:
     """Opens the file, creating or upgrading it if need be. Each thread gets a connection of its own."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, *, scratch: bool = False) -> None:
+        """A scratch store need not outlive a power cut, so it does not wait for the disk."""
+        self.path, self._scratch = path, scratch
         self._local = threading.local()
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -43,6 +45,7 @@ class Store:
             self._local.connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
             self._local.connection.execute("PRAGMA foreign_keys = ON")
             self._local.connection.execute("PRAGMA journal_size_limit = 8000000")
+            self._local.connection.execute(f"PRAGMA synchronous = {'OFF' if self._scratch else 'FULL'}")
         connection: sqlite3.Connection = self._local.connection
         return connection
 
@@ -87,6 +90,13 @@ class Store:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+    @contextmanager
+    def scratch_copy(self) -> Iterator["Store"]:
+        """A copy that is thrown away afterwards."""
+        with TemporaryDirectory(prefix="teamsheet-") as folder:
+            self.backup(Path(folder, "scratch.db"))
+            yield Store(Path(folder, "scratch.db"), scratch=True)
 
     def close(self) -> None:
         """Close this thread's connection."""

@@ -40,6 +40,11 @@ def record(store: Store, task: str, now: datetime, interval: timedelta | None, o
     store.run("INSERT OR REPLACE INTO polls VALUES (?, ?, ?, ?)", [task, now, failures, next_at])
 
 
+def end_rests(store: Store) -> None:
+    """Make every task that has failed due at once."""
+    store.run("DELETE FROM polls WHERE failures")
+
+
 def last_run(store: Store, task: str) -> datetime | None:
     return as_time(store.value("SELECT at FROM polls WHERE task = ?", [task]))
 

@@ -1,0 +1,67 @@
+"""`teamsheet status`."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import click
+
+from bot import records, rounds, wording
+from bot.cli.context import Context
+from bot.cli.tables import format_option, show
+from bot.store import alerts, deliveries, health, polls
+from bot.tabular import Row
+
+POLLS_SHOWN = 4
+
+
+@click.command()
+@click.option("--alive", is_flag=True, help="Print nothing, and fail unless the bot is running: a health check.")
+@format_option
+@click.pass_obj
+def status(context: Context, alive: bool, form: str) -> None:
+    """Show whether the bot is running, how its sources and sites are, and what it will do next."""
+    now = context.clock.now()
+    if alive:
+        raise SystemExit(0 if polls.is_alive(context.store, now) else 1)
+    parts = [_loop(context, now), *_competitions(context, now), *_sources(context), *_outbox(context, now)]
+    show([{"part": part, "state": state, "detail": detail} for part, state, detail in parts], form)
+    if form == "table" and (coming := _polls(context, now)):
+        show(coming, title="\nNext polls")
+
+
+def _loop(context: Context, now: datetime) -> tuple[str, str, str]:
+    pulse = polls.last_run(context.store, polls.PULSE)
+    seen = f"last seen {wording.moment(pulse, context.config.zone)}" if pulse else "has never run"
+    return "bot", "running" if polls.is_alive(context.store, now) else "stopped", f"{seen}; store {context.store.path}"
+
+
+def _competitions(context: Context, now: datetime) -> Iterator[tuple[str, str, str]]:
+    for name, settings in context.config.competitions.items():
+        fixture = rounds.next_match(context.store, name, now)
+        coming = "no coming match is known"
+        if fixture:
+            coming = f"next {wording.versus(fixture)}, {wording.moment(fixture.start, context.config.zone)}"
+        tipping = records.open_tips(context.store, name, now)
+        yield name, "tipping" if tipping else "idle", f"{coming}; model {settings.model}"
+
+
+def _sources(context: Context) -> Iterator[tuple[str, str, str]]:
+    for part in health.everything(context.store):
+        worked = f"last worked {wording.moment(part.ok_at, context.config.zone)}" if part.ok_at else "has never worked"
+        name = part.task if part.task.startswith(part.source) else f"{part.source}: {part.task}"
+        yield (name, "FAILING", f"{part.error}; {worked}") if part.failures else (name, "ok", worked)
+
+
+def _outbox(context: Context, now: datetime) -> Iterator[tuple[str, str, str]]:
+    for name in context.config.competitions:
+        for fixture in rounds.tippable(context.store, name, now):
+            for site in deliveries.of_match(context.store, fixture.id):
+                if not site.state.is_final:
+                    yield "outbox", site.state, f"{wording.versus(fixture)}: {site.site} {site.summary}"
+    if unsent := alerts.unsent(context.store):
+        yield "alerts", "pending", f"{wording.count(unsent, 'alert')} not yet sent"
+
+
+def _polls(context: Context, now: datetime) -> list[Row]:
+    coming = list(polls.coming(context.store, now).items())[:POLLS_SHOWN]
+    return [{"when": wording.moment(when, context.config.zone), "poll": task} for task, when in coming]

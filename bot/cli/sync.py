@@ -1,0 +1,73 @@
+"""`teamsheet sync`."""
+
+import logging
+from contextlib import closing
+
+import click
+
+from bot import app, wording
+from bot.cli.context import Context
+from bot.cli.run import exclusive
+from bot.cli.tables import progress
+from bot.errors import UserError
+from bot.jobs.fixtures import Fixtures
+from bot.jobs.reports import ReportFetcher
+from bot.logs import logging_to_output
+from bot.runtime import Runtime, log
+from bot.sources import Sources
+from bot.store import alerts, health, polls
+
+FAILURES_TO_STOP = 3
+"""In a row, before a source is left for another time."""
+
+
+@click.command()
+@click.argument("competition", required=False)
+@click.pass_obj
+def sync(context: Context, competition: str | None) -> None:
+    """Fetch fixtures, results and player history, for one configured COMPETITION or for all.
+
+    `run` does the same in the background. This can be stopped at any time, and takes up where it left off.
+    """
+    names = context.competitions(competition)
+    if unknown := set(names) - context.config.competitions.keys():
+        raise UserError(f"add a [competitions.{unknown.pop()}] table to the config first")
+    runtime, began = Runtime(context.store, context.config, context.clock), context.clock.now().replace(microsecond=0)
+    output = logging_to_output(context.clock, context.config.zone, logging.WARNING)
+    with exclusive(context.store), output, closing(app.open_web(runtime)) as web:
+        polls.end_rests(context.store)
+        sources = app.open_sources(runtime, web)
+        for name in names:
+            _sync(runtime, name, sources[name])
+        for alert in alerts.due(context.store, context.clock.now()):
+            log.warning("%s: %s", alert.title, alert.body)
+    failing = [part for part in health.everything(context.store) if part.failures and (part.error_at or began) >= began]
+    if failing:
+        causes = "\n".join(f"  {part.task}: {part.error}" for part in failing)
+        raise UserError(f"not everything could be fetched. Run it again to go on.\n{causes}")
+
+
+def _sync(runtime: Runtime, competition: str, sources: Sources) -> None:
+    fixtures = Fixtures(runtime, competition, sources)
+    with progress(f"{competition} fixtures and results", None):
+        fixtures.keep_current()
+        while fixtures.fetch_history():
+            pass
+    fetched = sum(map(_fetch_reports, app.report_fetchers(runtime, competition, sources)))
+    sql = "SELECT count(*), count(home_score) FROM matches WHERE competition = ?"
+    listed, played = runtime.store.run(sql, [competition]).fetchone()
+    reports = wording.count(fetched, "match report")
+    click.echo(f"{competition}: {played:,} results and {listed - played:,} fixtures are stored; fetched {reports}.")
+
+
+def _fetch_reports(fetcher: ReportFetcher) -> int:
+    fetched = failures = 0
+    wanted = fetcher.outstanding()
+    with progress(f"{fetcher.competition} reports from {fetcher.source.name}", len(wanted)) as advance:
+        for match in wanted:
+            worked = fetcher.fetch(match)
+            fetched, failures = fetched + worked, 0 if worked else failures + 1
+            if failures == FAILURES_TO_STOP:
+                break
+            advance()
+    return fetched

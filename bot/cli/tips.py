@@ -1,0 +1,53 @@
+"""`teamsheet tips`."""
+
+import click
+
+from bot import records, rounds, wording
+from bot.cli.context import Context
+from bot.cli.tables import format_option, show
+from bot.store import deliveries
+from bot.store.deliveries import State
+from bot.store.forecasts import Published
+from bot.tabular import Row
+from ratings.records import Fixture
+
+LINEUP_NOTE = "* used announced line-ups"
+
+
+@click.command()
+@click.argument("competition", required=False)
+@format_option
+@click.pass_obj
+def tips(context: Context, competition: str | None, form: str) -> None:
+    """Show the tips on the coming matches, of one COMPETITION or of all."""
+    names, now = context.competitions(competition), context.clock.now()
+    if form != "table":
+        show([row for name in names for row in records.tip_rows(context.store, name, now)], form)
+        return
+    for name in names:
+        rows = [_row(context, *tip) for tip in records.open_tips(context.store, name, now)]
+        show(rows, title=f"{name} tips", note=LINEUP_NOTE if rows else _why_none(context, name))
+
+
+def marked_tip(fixture: Fixture, published: Published) -> str:
+    return wording.tip(fixture, published.forecast) + " *" * published.used_lineups
+
+
+def _row(context: Context, fixture: Fixture, published: Published) -> Row:
+    row = {
+        "Start": wording.moment(fixture.start, context.config.zone),
+        "Match": wording.versus(fixture),
+        "Tip": marked_tip(fixture, published),
+        "Line-ups": published.stage.label,
+    }
+    sites = deliveries.of_match(context.store, fixture.id)
+    behind = [f"{site.site} {site.state}" for site in sites if site.state is not State.CONFIRMED]
+    return row | {"Sites": ", ".join(behind) or "confirmed"} if sites else row
+
+
+def _why_none(context: Context, competition: str) -> str:
+    fixture = rounds.next_match(context.store, competition, context.clock.now())
+    if fixture is None:
+        return "No coming match is known. `teamsheet run` fetches the fixture and makes the tips."
+    when = wording.moment(fixture.start, context.config.zone)
+    return f"No tips yet. `teamsheet run` tips from eight days ahead, and next is {wording.versus(fixture)}, {when}."

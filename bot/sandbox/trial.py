@@ -1,0 +1,113 @@
+"""The whole bot against the sandbox, with an account at every stand-in site, and a check of what the sites got."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from bot import app, wording
+from bot.clock import ManualClock
+from bot.config import Config
+from bot.runtime import Runtime
+from bot.sandbox.server import Sandbox
+from bot.sandbox.sites import kicktipp, monash
+from bot.sandbox.sites.base import ReceivedTip
+from bot.sandbox.story import LateChange
+from bot.sandbox.world import World
+from bot.scheduler import Scheduler
+from bot.store import Store, matches
+from ratings.records import Fixture
+
+REACTION = timedelta(seconds=30)
+"""The clock stops this long after each publication, as a bot that polls at its fastest would see it."""
+
+QUIET_STRIDE = timedelta(hours=3)
+
+
+def settings_for(sandbox: Sandbox, folder: Path) -> dict[str, Any]:
+    """A config, as TOML would give it, that leads to the sandbox and nowhere else. Its secrets go in the folder."""
+
+    def secret(name: str, value: str) -> dict[str, str]:
+        (folder / name).write_text(value, encoding="utf-8")
+        return {"file": str(folder / name)}
+
+    names = [world.competition for world in sandbox.worlds]
+    pool = {"email": kicktipp.EMAIL, "password": secret("kicktipp", kicktipp.PASSWORD)}
+    settings = {
+        "contact": "sandbox@example.com",
+        "competitions": {name: {"history_seasons": 1} for name in names},
+        "kicktipp": [{"competition": name, "pool": name, **pool} for name in names if name != "afl"],
+        "alerts": {"urls": secret("alerts", sandbox.alert_url), "heartbeat": secret("heartbeat", "")},
+        "addresses": {name: origin for name, origin in sandbox.addresses.items() if name not in ("inbox", "clock")},
+    }
+    account = {"alias": monash.ALIAS, "password": secret("monash", monash.PASSWORD)}
+    return settings | {"monash": account} if "afl" in names else settings
+
+
+@dataclass(frozen=True)
+class Trial:
+    sandbox: Sandbox
+    clock: ManualClock
+    runtime: Runtime
+    scheduler: Scheduler
+
+    def stops(self, end: datetime, stride: timedelta = QUIET_STRIDE) -> list[datetime]:
+        """The times from now until `end` at which the bot should look: after each publication, and now and then."""
+        now, worlds = self.clock.now(), self.sandbox.worlds
+        news = (time + REACTION for world in worlds for year in world.seasons(end) for time in world.moments(year))
+        strides = (now + step * stride for step in range((end - now) // stride + 1))
+        return sorted(time for time in {*news, *strides, end} if now <= time <= end)
+
+    def play(self, time: datetime) -> None:
+        """Do all that is due at this time, as `run --once` does."""
+        self.clock.time = time
+        self.scheduler.run_once(history_seconds=float("inf"))
+
+    def received(self, competition: str) -> dict[str, list[ReceivedTip]]:
+        """The tips that the stand-ins accepted, by the site's own competition."""
+        if competition == "afl":
+            return _by_competition(self.sandbox.monash.accepted, monash.COMPS)
+        return _by_competition(self.sandbox.site(kicktipp.KicktippSite).accepted, [competition])
+
+    def untipped(self, competition: str, fixtures: Iterable[Fixture]) -> list[Fixture]:
+        """Those of a world's matches for which some site held no tip at the start."""
+        first = [{tip.fixture: tip.time for tip in reversed(tips)} for tips in self.received(competition).values()]
+        return [f for f in fixtures if not all(f.id in times and times[f.id] < f.start for times in first)]
+
+    def times_alerted(self, world: World, change: LateChange) -> int:
+        title = f"Late change: {wording.versus(world.matches[change.fixture].fixture)}"
+        out, in_ = (world.players[player].name for player in (change.player_out, change.player_in))
+        lines = {f"{change.club} out: {out}", f"{change.club} in: {in_}"}
+        told = (alert for alert in self.sandbox.inbox.alerts if alert.title == title and alert.time >= change.time)
+        return sum(lines <= set(alert.body.splitlines()) for alert in told)
+
+    def stored(self, fixture: Fixture) -> Fixture | None:
+        """The bot's own record of one of a world's matches."""
+        where = "competition = ? AND start = ? AND home = ?"
+        found = matches.select(self.runtime.store, where, [fixture.competition, fixture.start, fixture.home])
+        return found[0].fixture if found else None
+
+
+def _by_competition(tips: Sequence[ReceivedTip], names: Iterable[str]) -> dict[str, list[ReceivedTip]]:
+    return {name: [tip for tip in tips if tip.competition == name] for name in names}
+
+
+@contextmanager
+def trial(
+    store: Store, worlds: Sequence[World], start: datetime, settings: Mapping[str, Any] | None = None, seed: int = 0
+) -> Iterator[Trial]:
+    """`settings` go on top of those that lead to the sandbox, a table at a time."""
+    clock = ManualClock(start)
+    with Sandbox(worlds, clock, seed) as sandbox:
+        merged = settings_for(sandbox, store.path.parent)
+        for key, value in (settings or {}).items():
+            merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
+        runtime = Runtime(store, Config.model_validate(merged), clock)
+        with closing(app.open_web(runtime)) as web:
+            scheduler = app.build(runtime, web)
+            try:
+                yield Trial(sandbox, clock, runtime, scheduler)
+            finally:
+                scheduler.stop()
