@@ -86,11 +86,19 @@ def _walk(store: Store, choices: Sequence[Choice], seasons: Window, early: bool)
     played = [match for match in history if seasons.holds(match.fixture)]
     tips: dict[str, dict[int, Forecast]] = {choice.name: {} for choice in choices}
     for choice in choices:
+        _warn_of_missing_kpis(choice, played, seasons)
         with progress(f"Walking {choice.name} forward", len(played)) as advance:
             for match, forecast in backtesting.forecasts(choice, history, seasons, early):
                 tips[choice.name][match.fixture.id] = forecast
                 advance()
     return played, dict(tips)
+
+
+def _warn_of_missing_kpis(choice: Choice, played: Sequence[Match], seasons: Window) -> None:
+    sources = choice.spec.kpi_sources
+    if sources and not any(source in match.kpis for match in played for source in sources):
+        lack = f"the store has no player statistics ({', '.join(sources)}) for {seasons}"
+        click.echo(f"Note: {lack}, so {choice.name} goes without them.", err=True)
 
 
 def _forecast_rows(

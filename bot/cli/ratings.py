@@ -8,11 +8,13 @@ import click
 from bot import constants, lookup
 from bot.cli.context import Context
 from bot.cli.tables import format_option, progress, show
+from bot.constants import Choice
 from bot.errors import UserError
 from bot.rater import Rater
 from bot.sports import Sport
 from bot.store import players
 from bot.tabular import Row
+from ratings.model import Model
 from ratings.records import Player, PlayerRating, TeamRating
 
 TOP_PLAYERS = 20
@@ -45,8 +47,7 @@ def ratings(
     choice = constants.configured(store, context.config, competition, model and model.lower())
     club = lookup.club(store, competition, context.config.aliases, club) if club else None
     day = on.date() if on else lookup.day_after_results(store, competition)
-    with progress("Rating", None):
-        rated = Rater(store, choice).as_of(day)
+    rated = rated_on(context, choice, day)
     teams = [team for team in rated.teams(day) if team.competition == competition]
     if not teams:
         raise UserError(f"no {competition} club has a rating on {day}: the store has no results shortly before then")
@@ -58,6 +59,15 @@ def ratings(
         _print(team_rows, player_rows[: TOP_PLAYERS if top is None and not club else top], choice.sport, day)
     else:
         show([*team_rows, *player_rows[:top]], form)
+
+
+def rated_on(context: Context, choice: Choice, day: date) -> Model:
+    """A model that has seen the days before this one. If they hold the same results as today's, the work is shared."""
+    rater, today = Rater(context.store, choice), context.clock.now().date()
+    with progress("Rating", None):
+        if rater.stamp(day) != rater.stamp(today):
+            return rater.as_of(day)
+        return rater.update(today) if rater.needs_rebuild(today) else rater.as_of(today)
 
 
 def _team_rows(teams: Sequence[TeamRating]) -> list[Row]:

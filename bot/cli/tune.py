@@ -25,7 +25,7 @@ BUDGET = 200
 @click.option("--from", "first", type=int, metavar="YEAR", help="The first season scored.")
 @click.option("--to", "last", type=int, metavar="YEAR", help="The last. Keep later seasons back, to test on.")
 @click.option("--model", metavar="NAME", help="[default: as in `run`]")
-@click.option("--measure", metavar="NAME", help="The score to improve. [default: bits, or quadratic for soccer]")
+@click.option("--measure", metavar="NAME", help="The score to improve. [default: monash_gauss, or soccer's quadratic]")
 @click.option("--budget", type=click.IntRange(1), default=BUDGET, show_default=True, help="How many backtests to try.")
 @click.option("--seed", type=int, default=0, show_default=True, help="A seed always gives the same constants.")
 @click.option("--jobs", type=click.IntRange(1), help=f"Processes. [default: one a core, up to {tuning.BATCH}]")
@@ -73,7 +73,7 @@ def _metric(sport: Sport, typed: str | None) -> Metric:
     """One of the scores that a forecast and a result alone decide. A pool's points also need its rules."""
     scored = sport.score(Forecast(0.5, 0.0, 0.5, 0.0, 1.0), Result(0, 0))
     metrics = {metric.name: metric for metric in sport.metrics if metric.name in scored}
-    name = (typed or sport.objective).lower()
+    name = (typed or sport.tuned_for).lower()
     if name not in metrics:
         raise UserError(f"there is no {sport.name} measure called {typed}; {hint(name, metrics)}")
     return metrics[name]

@@ -8,14 +8,15 @@ import click
 
 from bot import constants, lookup
 from bot.cli.context import Context
-from bot.cli.tables import format_option, progress, show
+from bot.cli.ratings import rated_on
+from bot.cli.tables import format_option, show
 from bot.errors import UserError
-from bot.rater import Rater
 from bot.sports import Sport
-from bot.store import Store, matches, players
+from bot.store import Store, lineups, matches, players
 from bot.tabular import Row
 from ratings.model import Model
-from ratings.records import Fixture, Forecast, Lineup, Player
+from ratings.records import Fixture, Forecast, Player
+from ratings.walk import Lineups
 from ratings.whatif import Side, side
 from scrapers.records import Status
 
@@ -33,8 +34,9 @@ class Change:
     out: set[int] = field(default_factory=set)
     into: set[int] = field(default_factory=set)
 
-    def made(self) -> Side:
-        return self.side.changed(self.out, self.into, self.reserves)
+    def made(self, everyone: Mapping[int, Player]) -> Side:
+        positions = {id_: player.position for id_, player in everyone.items()}
+        return self.side.changed(self.out, self.into, self.reserves, positions)
 
 
 @click.command()
@@ -58,7 +60,7 @@ def whatif(
 ) -> None:
     """Show what players out and in would do to a match of a COMPETITION between HOME and AWAY.
 
-    It is the clubs' next meeting, or a hypothetical one if none is scheduled. Nothing is stored or posted.
+    It is the clubs' next meeting, or a hypothetical one if none is scheduled. No tip is changed.
     """
     store, competition = context.store, context.competition(competition)
     choice = constants.configured(store, context.config, competition, model and model.lower())
@@ -66,11 +68,10 @@ def whatif(
     if home == away:
         raise UserError(f"{home} cannot play itself")
     fixture = _coming(store, competition, home, away, context.clock.now()) or _imagined(store, competition, home, away)
-    with progress("Rating", None):
-        rated = Rater(store, choice).as_of(fixture.day)
+    rated = rated_on(context, choice, fixture.day)
     everyone = players.load(store, choice.sport.name)
-    changes = _changes(rated, fixture, (Lineup(), Lineup()), everyone, outs, ins)
-    before, after = [change.side for change in changes], [change.made() for change in changes]
+    changes = _changes(rated, fixture, lineups.current(store, fixture), everyone, outs, ins)
+    before, after = [change.side for change in changes], [change.made(everyone) for change in changes]
     forecasts = [rated.forecast(fixture, sides[0].lineup, sides[1].lineup) for sides in (before, after)]
     moves = [move for old, new in zip(before, after, strict=True) for move in _moves(old, new, everyone)]
     if form == "table":
@@ -98,7 +99,7 @@ def _imagined(store: Store, competition: str, home: str, away: str) -> Fixture:
 def _changes(
     model: Model,
     fixture: Fixture,
-    lineups: tuple[Lineup, Lineup],
+    announced: Lineups,
     everyone: Mapping[int, Player],
     outs: Sequence[str],
     ins: Sequence[str],
@@ -106,7 +107,7 @@ def _changes(
     rated = model.players(fixture.day)
     changes = [
         Change(side(model, fixture, club, lineup), {rating.player for rating in rated if rating.club == club})
-        for club, lineup in zip((fixture.home, fixture.away), lineups, strict=True)
+        for club, lineup in zip((fixture.home, fixture.away), announced, strict=True)
     ]
     playing = {player for change in changes for player in change.side.players}
     squads = playing.union(*(change.reserves for change in changes))

@@ -20,4 +20,12 @@ class LowestNumbersFirst:
 )
 def test_a_changed_side_keeps_its_size(out, into, reserves, players):
     side = Side(LowestNumbersFirst(), None, "Club", frozenset({1, 2, 3}))
-    assert side.changed(out, into, reserves).players == players
+    assert side.changed(out, into, reserves, {}).players == players
+
+
+@pytest.mark.parametrize(
+    ("out", "into", "players"), [({1}, set(), {2, 3, 8}), (set(), {8}, {2, 3, 8}), ({1, 3}, {5}, {2, 5, 8})]
+)
+def test_a_keeper_replaces_a_keeper(out, into, players):
+    side = Side(LowestNumbersFirst(), None, "Club", frozenset({1, 2, 3}))
+    assert side.changed(out, into, {4, 5, 8}, {1: "GK", 8: "GK", 5: "FW"}).players == players

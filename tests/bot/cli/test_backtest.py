@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean, stdev
 
@@ -77,6 +78,13 @@ def test_models_are_compared_with_each_other(teamsheet):
     text = teamsheet("backtest", "afl", "--from", 2018, "--model", "default", "--model", "ELO", "--against", "elo")
     assert "default, against elo" in text
     assert text.partition("The others")[2].splitlines()[3].split()[:2] == ["elo", "216"]
+
+
+def test_a_model_that_lacks_its_statistics_says_so(teamsheet, monkeypatch):
+    models = sport_of("afl").models
+    monkeypatch.setitem(models, "keen", replace(models["elo"], kpi_sources=("fpl",)))
+    assert "no player statistics (fpl)" in teamsheet.invoke("backtest", "afl", "--model", "keen").stderr
+    assert teamsheet.invoke("backtest", "afl", "--model", "elo").stderr == ""
 
 
 def test_the_early_tip_knows_no_line_up(teamsheet):

@@ -21,6 +21,12 @@ def test_ratings_on_a_date_know_nothing_from_that_day_on(teamsheet):
     assert teamsheet.rows("ratings", "afl", "--on", "2017-06-03") == then
 
 
+def test_a_second_look_rates_nothing_again(teamsheet, monkeypatch):
+    first = teamsheet("ratings", "afl")
+    monkeypatch.delattr("bot.constants.Choice.build")
+    assert teamsheet("ratings", "afl") == first
+
+
 def test_one_club_by_its_nickname(teamsheet):
     rows = [line for line in teamsheet("ratings", "afl", "--club", "cats").splitlines() if line[:3].strip().isdigit()]
     assert len(rows) > 22

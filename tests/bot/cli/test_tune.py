@@ -4,7 +4,7 @@ from tests.bot.cli.simulated import teamsheet  # noqa: F401
 
 # ruff: noqa: F811
 
-TUNE = ("tune", "afl", "--model", "elo", "--from", 2017, "--to", 2017, "--budget", 12)
+TUNE = ("tune", "afl", "--model", "elo", "--from", 2017, "--to", 2017, "--budget", 12, "--measure", "bits")
 
 
 def bits(teamsheet):

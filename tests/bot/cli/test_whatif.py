@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.store import Store, matches
-from ratings.records import Fixture
+from bot.store import Store, lineups, matches
+from ratings.records import Fixture, Lineup, Stage
 from scrapers.records import Status
 from tests.bot.cli.simulated import LEAGUES, teamsheet  # noqa: F401
 
@@ -41,6 +41,17 @@ def test_the_coming_fixture_is_used_whichever_club_is_named_first(teamsheet):
     fixture = Fixture(0, "afl", 2099, datetime(2099, 4, 1, 9, tzinfo=UTC), "Sydney", "Geelong", venue="S.C.G.")
     matches.save(Store(teamsheet.db), "afl", matches.Entry(fixture, Status.SCHEDULED))
     assert teamsheet(*MATCH, "--model", "elo").startswith("Sydney v Geelong, Wed 01 Apr 2099 09:00 UTC, S.C.G.")
+
+
+def test_an_announced_side_is_the_one_that_is_changed(teamsheet):
+    store, start = Store(teamsheet.db), datetime(2099, 4, 1, 9, tzinfo=UTC)
+    match = matches.save(
+        store, "afl", matches.Entry(Fixture(0, "afl", 2019, start, "Geelong", "Sydney"), Status.SCHEDULED)
+    )
+    regular, *named = regulars(teamsheet, "afl", "Geelong")[:23]
+    lineups.add(store, match, True, Lineup(Stage.NAMED, frozenset(row["id"] for row in named)), "afl-api", start)
+    after = teamsheet.rows(*MATCH, "--in", regular["name"], "--out", named[-1]["name"])[1]
+    assert (after["in"], after["out"]) == (regular["name"], named[-1]["name"])
 
 
 @pytest.mark.parametrize(
