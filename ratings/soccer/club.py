@@ -29,9 +29,9 @@ class ClubConstants:
     own_drift: float = tunable(0.011, 0.001, 0.05)
     """The variance that the club's own strength, beyond its players, gains."""
     own_fade: float = tunable(0.045, 0.0, 0.3)
-    unseen_drift: float = tunable(0.01, 0.0, 0.06)
+    unseen_drift: float = tunable(0.019, 0.0, 0.06)
     """What the club's own strength gains besides while it has no line-ups, as its players change unseen."""
-    form_variance: float = tunable(0.02, 0.0, 0.06)
+    form_variance: float = tunable(0.029, 0.0, 0.06)
     """Form, too, stands for players who change unseen, and gains no variance while there are line-ups."""
     form_fade: float = tunable(5.0, 1.0, 12.0)
     player_variance: float = tunable(0.014, 0.002, 0.04)
@@ -40,7 +40,7 @@ class ClubConstants:
     player_fade: float = tunable(0.14, 0.0, 0.5)
     transfer_share: float = tunable(0.5, 0.0, 1.0)
     """How much of his rating a player takes to a new club."""
-    peak_age: float = tunable(25.5, 22.0, 30.0)
+    peak_age: float = tunable(24.3, 22.0, 30.0)
     decline: float = tunable(0.0017, 0.0, 0.005)
     """What a player loses, for each year that he is past the peak."""
     regularity: float = tunable(0.054, 0.0, 0.15)
@@ -173,7 +173,7 @@ class Club:
         if day == self.day:
             return self.mean.copy()
         years = (day - self.day) / DAYS_A_YEAR
-        mean = self.mean * self._kept(years)
+        mean: Floats = self.mean * self._kept(years)
         if self.rows:  # fmax gives one whose birth date is unknown no decline
             past_peak = np.fmax((day - self._born[PLAYERS]) / DAYS_A_YEAR - self._constants.peak_age, 0)
             mean[PLAYERS] -= self._constants.decline * years * past_peak

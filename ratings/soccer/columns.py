@@ -10,6 +10,7 @@ from ratings.soccer.segments import MINUTE_OFF, MINUTE_ON, MOST_REDS
 
 DAYS_A_YEAR = 365.25
 YOUNGEST, OLDEST = 16, 42
+CURVE_AGES = np.arange(YOUNGEST, OLDEST + 1)
 TYPICAL_AGE = 26.0
 """Stands in for the age of a player whose birth date is unknown."""
 
@@ -68,9 +69,15 @@ class Columns:
         """The players' columns, with -1 for those who have none."""
         return np.array([self.players.get(player, -1) for player in players], dtype=np.int64)
 
+    def are_players(self) -> Floats:
+        """1 in the players' columns, and 0 in the others."""
+        flags = np.ones(self.count)
+        flags[[*range(FIXED), *self.home_advantages.values(), *self.competitions.values()]] = 0
+        return flags
+
     def competition_shares(self) -> Floats:
         """1 / |C_p| where a player (a column) has appeared in a competition (a row)."""
-        played = np.array([table.rows for table in self.played_in.values()]).reshape(-1, self.count)
+        played = np.array([table.rows for table in self.played_in.values()])
         shares: Floats = played / np.maximum(played.sum(axis=0), 1)
         return shares
 

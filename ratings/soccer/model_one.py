@@ -40,5 +40,5 @@ class ModelOne(DayByDay):
     def strength(self, eleven: Eleven, on: date) -> float:
         """The sum of a side's ratings. A side of whom nothing is known is eleven newcomers."""
         if not eleven:
-            return SIDE * self.plus_minus.constants.newcomer
+            return SIDE * (self.plus_minus.level + self.plus_minus.constants.newcomer)
         return side_total(self.plus_minus.side(eleven, on), eleven)

@@ -1,23 +1,26 @@
 """The penalty term of the plus-minus objective: the sum over unknowns of f_REG^2."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from ratings.soccer.arrays import Floats, Ints
-from ratings.soccer.columns import AGES, FIXED
+from ratings.soccer.columns import AGES, CURVE_AGES, FIXED
+
+PRIME = range(21, 33)
 
 
 def age_curve_rows() -> Floats:
     """Each age against the mean of its neighbours.
 
-    The two end ages have no penalty. The first one's row pins the curve's mean to zero instead, for otherwise a
-    constant could move between the curve and all the players.
+    The two end ages have no penalty. The first one's row pins the level instead, for otherwise a constant could move
+    between the curve and all the players: the curve is zero on average over the ages at which most minutes are played.
     """
     count = AGES.stop
     rows = np.eye(count) - (np.eye(count, k=1) + np.eye(count, k=-1)) / 2
-    rows[0], rows[-1] = 1, 0
+    rows[0], rows[-1] = np.isin(CURVE_AGES, PRIME), 0
     return rows
 
 
@@ -42,12 +45,16 @@ class Penalty:
     ages: Floats
     """The age columns of R / λ."""
 
+    @cached_property
+    def _similar_t(self) -> sparse.csc_array:
+        return self.similar.T
+
     def gram(self, vector: Floats) -> Floats:
         """R'R times a vector."""
         own = vector - vector[self.league_columns] @ self.leagues
         own[:FIXED] = 0
         rows = own - self.w_similar * (self.similar @ own) + self.ages @ vector[AGES]
-        product: Floats = rows - self.w_similar * (rows @ self.similar)
+        product: Floats = rows - self.w_similar * (self._similar_t @ rows)
         product[:FIXED] = 0
         product[self.league_columns] -= self.leagues @ product
         product[AGES] = rows @ self.ages

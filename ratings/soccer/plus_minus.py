@@ -14,11 +14,10 @@ from ratings.soccer.arrays import Floats, Ints
 from ratings.soccer.columns import (
     AGES,
     AWAY_REDS,
+    CURVE_AGES,
     DAYS_A_YEAR,
     FIXED,
     HOME_REDS,
-    OLDEST,
-    YOUNGEST,
     Columns,
     age,
     age_shares,
@@ -31,7 +30,6 @@ from ratings.soccer.teammates import Teammates
 
 DECIDED = 2
 """The lead, in goals, beyond which a segment takes the weight rho4."""
-CURVE_AGES = np.arange(YOUNGEST, OLDEST + 1)
 DAILY_TOLERANCE = 1e-2
 """How far above its minimum a day's solve may leave the objective, in squared goals. What is left is not lost: the
 next day's solve starts from it."""
@@ -60,8 +58,8 @@ class PlusMinusConstants:
     """The share of the competition adjustments that counts in a player's penalty. The paper prints 1, but then β_p
     can stand in for them at no cost, and they are all exactly zero."""
     similar_players: int = 35
-    newcomer: float = tunable(-0.02, -0.08, 0.02)
-    """The rating of each player in a side of whom none has been seen, as after promotion."""
+    newcomer: float = tunable(-0.04, -0.1, 0.0)
+    """The rating of each player in a side of whom none has been seen, as after promotion, against `level`."""
 
 
 def segment_weights(segments: Segments, constants: PlusMinusConstants) -> Floats:
@@ -93,6 +91,7 @@ class PlusMinus:
         self.constants = constants
         self.columns = Columns()
         self._design = Design()
+        self._design.widen(FIXED)
         self._teammates = Teammates(constants.similar_players)
         self._day = 0
         self.solution: Floats = np.zeros(FIXED)
@@ -108,9 +107,10 @@ class PlusMinus:
         if usable:
             day = usable[0][0].fixture.result_day.toordinal()
             self._design.discount(math.exp(-self.constants.yearly_discount * (day - self._day) / DAYS_A_YEAR))
-            self._day = day
+            self._day, level = day, self.level
             played = [(segments, self._add_match(match, segments)) for match, segments in usable]
             self._teammates.observe(played, day, self.columns.born.rows)
+            self.solution = np.append(self.solution, level * self.columns.are_players()[len(self.solution) :])
         return bool(usable)
 
     def solve(self, tolerance: float = EXACT) -> None:
@@ -118,7 +118,7 @@ class PlusMinus:
         if not self.columns.players:
             return
         data, penalty = self._design.gram(), self._penalty()
-        start = np.concatenate([self.solution, np.zeros(self.columns.count - len(self.solution))])
+        start = self.solution
         self.solution = conjugate_gradients(
             lambda x: data(x) + penalty.gram(x),
             self._design.moments.rows,
@@ -144,9 +144,16 @@ class PlusMinus:
         ratings = self.ratings(players, on)
         unknown = np.isnan(ratings)
         if unknown.any():
-            known = self.constants.similar_weight * ratings[~unknown].sum()
-            ratings[unknown] = (known + self.constants.newcomer * unknown.sum()) / len(ratings)
+            level = self.level
+            known = self.constants.similar_weight * (ratings[~unknown] - level).sum()
+            ratings[unknown] = level + (known + self.constants.newcomer * unknown.sum()) / len(ratings)
         return ratings
+
+    @property
+    def level(self) -> float:
+        """An average player in his prime. Only differences are observed, so the data say little of this."""
+        played = self._design.diagonal.rows * self.columns.are_players()
+        return float(played @ self.solution / played.sum()) if played.any() else 0.0
 
     @property
     def age_curve(self) -> dict[int, float]:
@@ -177,7 +184,7 @@ class PlusMinus:
 
     def _penalty(self) -> Penalty:
         constants, shares = self.constants, self.columns.competition_shares()
-        ages = age_shares(age(self.columns.born.rows, self._day)[:, None], shares.sum(axis=0)[:, None])
+        ages = age_shares(age(self.columns.born.rows, self._day)[:, None], self.columns.are_players()[:, None])
         ages -= constants.similar_weight * constants.age_weight * self._teammates.ages.rows
         ages[AGES] = AGE_CURVE
         leagues = (1 - constants.competition_weight) * shares

@@ -152,9 +152,9 @@ class Strengths:
     def _signing(self, player: int, day: int) -> Belief:
         if club := self._club_of.get(player):
             return self._clubs[club].belief(player).moved(day, self._constants)
-        return self._unattached.get(player, Belief(0.0, self._constants.player_variance, day)).moved(
-            day, self._constants
-        )
+        if belief := self._unattached.get(player):
+            return belief.moved(day, self._constants)
+        return Belief(0.0, self._constants.player_variance, day)
 
     def _values(self, club: Club, worth: Floats, players: Sequence[int], day: int) -> Floats:
         rows, outsider = club.rows, float(club.regularity(np.zeros(1))[0])
