@@ -1,23 +1,91 @@
-"""The addresses of the pages and feeds."""
+"""Puts the pages together: addresses, templates and headers."""
 
-from flask import Flask, Response
+import posixpath
+from collections.abc import Iterable
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
 
+from flask import Flask, Response, g, render_template, request, url_for
+from jinja2 import StrictUndefined
+from werkzeug.routing import AnyConverter, Map
+
+from bot import wording
 from bot.clock import Clock
 from bot.config import Config
-from bot.publishers import squiggle
+from bot.rounds import Round
+from bot.sports import sport_of
 from bot.store import Store, polls
+from bot.web import kits, rivalry, rounds, words
+from bot.web.routes import pages
+
+POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'"
+)
+"""Each page repeats this in a tag, since an exported one is sent without our headers."""
+
+HEADERS = {
+    "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",
+}
 
 
-def create_app(store: Store, config: Config, clock: Clock, banner: str | None = None) -> Flask:
+def create_app(store: Store, config: Config, clock: Clock, banner: str | None = None, *, public: bool = False) -> Flask:
+    """`banner` is a line for the top of every page. Public pages leave out errors and the names of accounts."""
     app = Flask(__package__)
+    app.url_map.converters["configured"] = _one_of(config.competitions)
+    app.register_blueprint(pages)
+    app.register_error_handler(404, lambda _: (render_template("missing.html"), 404))
+    app.context_processor(_frame)
+    _teach_templates(app, config, banner, public)
 
-    @app.get("/healthz")
-    def healthz() -> Response:
-        alive = polls.is_alive(store, clock.now())
-        return Response("ok\n" if alive else "stalled\n", 200 if alive else 503, mimetype="text/plain")
+    @app.before_request
+    def begin() -> None:
+        g.store, g.config, g.public, g.now, g.stack = store, config, public, clock.now(), ExitStack()
+        g.stack.enter_context(store.transaction(write=False))  # a page shows one moment, whatever is being written
 
-    @app.get("/squiggle.json")
-    def feed() -> Response:
-        return Response(squiggle.feed(store), mimetype="application/json")
-
+    app.teardown_request(lambda _: g.stack.close() if "stack" in g else None)
+    app.after_request(_with_headers)
     return app
+
+
+def link(endpoint: str, **values: Any) -> str:
+    """An address relative to this page, so that the site works from any folder, and from disk."""
+    here = posixpath.dirname(request.script_root + request.path)
+    return posixpath.relpath(url_for(endpoint, **values), here)
+
+
+def _one_of(names: Iterable[str]) -> type[AnyConverter]:
+    class OneOf(AnyConverter):
+        def __init__(self, addresses: Map) -> None:
+            super().__init__(addresses, *names)
+
+    return OneOf
+
+
+def _teach_templates(app: Flask, config: Config, banner: str | None, public: bool) -> None:
+    templates, zone = app.jinja_env, config.zone
+    templates.undefined, templates.trim_blocks, templates.lstrip_blocks = StrictUndefined, True, True
+    templates.globals.update(
+        link=link, policy=POLICY, banner=banner, public=public, zone=zone, competitions=list(config.competitions),
+        wording=wording, words=words, kit=kits.classes, slug=rounds.slug, round_of=Round.of, gain=rivalry.gain,
+    )  # fmt: skip
+    templates.filters.update(
+        moment=partial(wording.moment, zone=zone), site=partial(words.site, public=public), figure=words.figure,
+        signed=words.signed, percent=words.percent,
+    )  # fmt: skip
+
+
+def _frame() -> dict[str, object]:
+    """What the header and footer need. A page about no competition in particular links to the first."""
+    competition = (request.view_args or {}).get("competition") or next(iter(g.config.competitions))
+    alive = polls.is_alive(g.store, g.now)
+    return {"competition": competition, "sport": sport_of(competition), "now": g.now, "alive": alive}
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    return response

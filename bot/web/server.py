@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from waitress import create_server, wasyncore
+from waitress import wasyncore
+from waitress.server import create_server
 from waitress.trigger import trigger
 
 from bot.clock import Clock
@@ -26,7 +27,7 @@ def serving(store: Store, config: Config, clock: Clock, banner: str | None = Non
     is_ipv6 = ":" in host
     listener = socket.create_server((host, config.pages.port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request has to wait
-    channels: dict[int, Any] = {}
+    channels: dict[Any, Any] = {}
     server = create_server(
         create_app(store, config, clock, banner),
         channels,
@@ -41,5 +42,5 @@ def serving(store: Store, config: Config, clock: Clock, banner: str | None = Non
         yield f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}"
     finally:
         server.task_dispatcher.shutdown()
-        stopper.pull_trigger(lambda: wasyncore.close_all(channels))  # only the loop's own thread may close its sockets
+        stopper.pull_trigger(lambda *_: wasyncore.close_all(channels))  # only the loop's thread may close its sockets
         thread.join()

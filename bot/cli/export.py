@@ -1,0 +1,22 @@
+"""`teamsheet export`."""
+
+from pathlib import Path
+
+import click
+
+from bot import wording
+from bot.cli.context import Context
+from bot.cli.tables import progress
+from bot.secrets import printable
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.pass_obj
+def export(context: Context, folder: Path) -> None:
+    """Write the pages and feeds to DIR as a static site, without errors or account details."""
+    from bot.web.export import FRONT_PAGE, write_site
+
+    with progress("Exporting", None):
+        files = write_site(context.store, context.config, context.clock, folder)
+    click.echo(printable(f"Wrote {wording.count(files, 'file')}. Open {folder / FRONT_PAGE}"))

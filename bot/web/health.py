@@ -1,0 +1,53 @@
+"""The health page: the loop, the sources and sites, the outbox and the polls."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.rounds import tippable
+from bot.store import Store, alerts, deliveries, health, polls
+from bot.store.deliveries import Delivery
+from bot.store.health import Health
+from ratings.records import Fixture
+
+OWN_JOBS = "teamsheet"
+"""The source under which the scheduler records its own jobs."""
+
+
+@dataclass(frozen=True)
+class Report:
+    pulse: datetime | None
+    checks: list[Health]
+    """Failing ones first."""
+    outbox: list[tuple[Fixture, Delivery]]
+    """The tips of the matches still to start."""
+    polls: dict[str, datetime]
+    unsent_alerts: int
+
+    @property
+    def failing(self) -> list[Health]:
+        return [check for check in self.checks if check.failures]
+
+    @property
+    def waiting(self) -> list[tuple[Fixture, Delivery]]:
+        return [(fixture, delivery) for fixture, delivery in self.outbox if not delivery.state.is_final]
+
+    @property
+    def sites(self) -> dict[str, Counter[deliveries.State]]:
+        names = sorted({delivery.site for _, delivery in self.outbox})
+        return {name: Counter(delivery.state for _, delivery in self.outbox if delivery.site == name) for name in names}
+
+
+def report(store: Store, competitions: Iterable[str], now: datetime, public: bool) -> Report:
+    checks = sorted((c for c in health.everything(store) if _is_shown(c, public)), key=lambda c: not c.failures)
+    coming = [fixture for competition in competitions for fixture in tippable(store, competition, now)]
+    outbox = [(fixture, delivery) for fixture in coming for delivery in deliveries.of_match(store, fixture.id)]
+    return Report(polls.last_run(store, polls.PULSE), checks, outbox, polls.coming(store, now), alerts.unsent(store))
+
+
+def _is_shown(check: Health, public: bool) -> bool:
+    """The bot's own jobs matter only when they fail. Where the owner's alerts go is nobody else's business."""
+    if check.source == OWN_JOBS:
+        return bool(check.failures) and not public
+    return not (public and check.task == "alerts")

@@ -1,0 +1,139 @@
+"""The record of the tips that were published. Backtests are never stored, so none can stray in here."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from statistics import fmean
+from typing import TypeVar
+
+from bot import wording
+from bot.rounds import Round
+from bot.sports import Metric, Sport, sport_of
+from bot.store import Store, scores
+from bot.store.scores import Metrics, Settled
+from bot.web import charts, rivalry, rounds, words
+from bot.web.charts import Axis, Chart, Line
+from ratings.compare import Gap, gap
+from ratings.records import Forecast
+
+Key = TypeVar("Key", bound=Hashable)
+
+BANDS = 10
+Z = 1.96
+"""Standard errors either side of an estimate in a 95% interval."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    matches: int
+    totals: Metrics
+
+
+@dataclass(frozen=True)
+class Band:
+    """The tips to which we gave about the same chance, and how often they won."""
+
+    matches: int
+    given: float
+    won: float
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for `won`: (p + z²/2n ± z sqrt(p(1 − p)/n + z²/4n²)) / (1 + z²/n)."""
+        p, n = self.won, self.matches
+        centre, reach = p + Z**2 / (2 * n), Z * sqrt(p * (1 - p) / n + Z**2 / (4 * n**2))
+        return max((centre - reach) / (1 + Z**2 / n), 0), min((centre + reach) / (1 + Z**2 / n), 1)
+
+
+@dataclass(frozen=True)
+class LineupEffect:
+    """The final tips against the last ones made before any side was announced, on the same matches."""
+
+    matches: int
+    flips: int
+    gaps: dict[Metric, Gap]
+
+
+@dataclass(frozen=True)
+class Record:
+    season: int
+    tally: Tally
+    rounds: dict[Round, Tally]
+    rivalry: rivalry.Rivalry
+    bands: list[Band]
+    lineups: LineupEffect | None
+
+    @property
+    def calibration(self) -> Chart:
+        given = charts.spanning([1.0, *(int(band.given * BANDS) / BANDS for band in self.bands)], words.percent)
+        won = Axis(0, 1, [(share, words.percent(share)) for share in (0, 0.25, 0.5, 0.75, 1)])
+        return Chart(given, won, [Line("Perfect calibration", [(given.low, given.low), (1, 1)])])
+
+
+def record(store: Store, competition: str, season: int) -> Record | None:
+    sport, log = sport_of(competition), scores.season(store, competition, season)
+    if not log:
+        return None
+    grouped = _grouped(log, lambda settled: Round.of(settled.fixture))
+    by_round = {round_: grouped[round_] for round_ in sorted(grouped, key=rounds.order)}
+    tallies = {round_: _tally(sport, part) for round_, part in by_round.items()}
+    lineups = _lineup_effect(sport, log, _early_tips(store, competition, season))
+    compared = rivalry.compare(store, competition, season, by_round)
+    return Record(season, _tally(sport, log), tallies, compared, _bands(log), lineups)
+
+
+def seasons(store: Store, competition: str) -> dict[int, Tally]:
+    """Every season's totals, oldest first. SQLite adds them up, so that a long record stays quick."""
+    metrics = sport_of(competition).metrics
+    columns = (f"{'sum' if each.summed else 'avg'}(json_extract(metrics, '$.{each.name}'))" for each in metrics)
+    sql = f"""SELECT season, count(*), {", ".join(columns)} FROM matches JOIN scores ON match = id
+              WHERE competition = ? GROUP BY season ORDER BY season"""
+    return {
+        season: Tally(count, {m.name: total for m, total in zip(metrics, totals, strict=True) if total is not None})
+        for season, count, *totals in store.run(sql, [competition])
+    }
+
+
+def _tally(sport: Sport, log: Sequence[Settled]) -> Tally:
+    return Tally(len(log), scores.totals(sport, [settled.metrics for settled in log]))
+
+
+def _grouped(log: Iterable[Settled], key: Callable[[Settled], Key]) -> dict[Key, list[Settled]]:
+    groups = defaultdict(list)
+    for settled in log:
+        groups[key(settled)].append(settled)
+    return groups
+
+
+def _bands(log: Sequence[Settled]) -> list[Band]:
+    groups = _grouped(log, lambda settled: min(int(_tip(settled)[1] * BANDS), BANDS - 1))
+    return [
+        Band(len(group), fmean(_tip(settled)[1] for settled in group), fmean(map(_tip_won, group)))
+        for _, group in sorted(groups.items())
+    ]
+
+
+def _tip(settled: Settled) -> tuple[str, float]:
+    return wording.favourite(settled.fixture, settled.published.forecast)
+
+
+def _tip_won(settled: Settled) -> bool:
+    return settled.result.margin > 0 if _tip(settled)[0] == settled.fixture.home else settled.result.margin < 0
+
+
+def _early_tips(store: Store, competition: str, season: int) -> dict[int, Forecast]:
+    """The last forecast of each match that knew nothing of either side. Later rows replace earlier ones."""
+    sql = """SELECT match, p_home, p_draw, p_away, margin, sigma FROM matches m JOIN forecasts f ON match = m.id
+             WHERE competition = ? AND season = ? AND home_stage + away_stage = 0 AND made_at < start ORDER BY +f.id"""
+    return {match: Forecast(*numbers) for match, *numbers in store.run(sql, [competition, season])}
+
+
+def _lineup_effect(sport: Sport, log: Sequence[Settled], early: dict[int, Forecast]) -> LineupEffect | None:
+    both = [settled for settled in log if settled.published.used_lineups and settled.fixture.id in early]
+    if not both:
+        return None
+    final, before = rivalry.our_scores(both), rivalry.their_scores(sport, both, early)
+    gaps = {metric: found for metric in sport.metrics if (found := gap(final, before, metric.name))}
+    flips = sum(_tip(each)[0] != wording.favourite(each.fixture, early[each.fixture.id])[0] for each in both)
+    return LineupEffect(len(both), flips, gaps)

@@ -1,0 +1,155 @@
+"""A round's page: which round is this one, and a card for each match."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from bot.rounds import Round, next_match, tippable
+from bot.sports import sport_of
+from bot.store import Store, deliveries, forecasts, matches, scores
+from bot.store.deliveries import Delivery
+from bot.store.forecasts import Published
+from bot.store.matches import Entry
+from bot.store.scores import Metrics
+from ratings.records import LONGEST_MATCH, Fixture, Forecast, Result
+from scrapers.records import Status
+
+LINGER = timedelta(hours=18)
+"""A round stays up this long after its last match starts, so that its results are there the next morning."""
+SOON = timedelta(days=3)
+"""Matches of other rounds that start within this long are shown too."""
+
+TIPPED = "EXISTS (SELECT 1 FROM forecasts WHERE match = m.id)"
+
+
+class Phase(StrEnum):
+    """In the order of the page: a tipster wants the open matches first."""
+
+    PLAYING = "In play"
+    COMING = "To come"
+    AWAITED = "Awaiting the result"
+    FINISHED = "Finished"
+    POSTPONED = "Postponed"
+
+
+@dataclass(frozen=True)
+class Card:
+    fixture: Fixture
+    phase: Phase
+    result: Result | None
+    published: Published | None
+    deliveries: list[Delivery]
+    metrics: Metrics | None
+
+    @property
+    def is_open(self) -> bool:
+        return self.phase is Phase.COMING
+
+    @property
+    def scorelines(self) -> list[tuple[int, int, float]]:
+        """Each score and its chance, likeliest first, in sports where scores are tipped."""
+        return _ranked_scores(self.published.forecast) if self.published else []
+
+
+@dataclass(frozen=True)
+class RoundPage:
+    round: Round
+    cards: list[Card]
+    previous: Round | None
+    following: Round | None
+
+    @property
+    def phases(self) -> dict[Phase, list[Card]]:
+        return {phase: cards for phase in Phase if (cards := [card for card in self.cards if card.phase is phase])}
+
+    @property
+    def settled(self) -> list[Metrics]:
+        return [card.metrics for card in self.cards if card.metrics]
+
+    @property
+    def totals(self) -> dict[str, float]:
+        return scores.totals(sport_of(self.round.competition), self.settled)
+
+
+@dataclass(frozen=True)
+class Front:
+    """A competition's first page. Between seasons it has the last round that we tipped, if any."""
+
+    page: RoundPage | None
+    is_current: bool
+    also: list[Card]
+    next_match: Fixture | None
+
+
+def slug(round_: Round) -> str:
+    """A round's name in an address."""
+    return f"week-{round_.week}" if round_.week else f"round-{round_.number}"
+
+
+def card(store: Store, entry: Entry, now: datetime) -> Card:
+    fixture = entry.fixture
+    published, sent = forecasts.latest(store, fixture), deliveries.of_match(store, fixture.id)
+    return Card(fixture, _phase(entry, now), entry.result, published, sent, scores.of_match(store, fixture.id))
+
+
+def round_page(store: Store, competition: str, season: int, name: str, now: datetime) -> RoundPage | None:
+    """Its neighbours are the season's nearest rounds that we have tipped."""
+    where, parameters = "competition = ? AND season = ? AND status != 'placeholder'", [competition, season]
+    everything = matches.select(store, where, parameters)
+    entries = [entry for entry in everything if slug(Round.of(entry.fixture)) == name]
+    if not entries:
+        return None
+    this = Round.of(entries[0].fixture)
+    tipped = set(store.column(f"SELECT id FROM matches m WHERE {where} AND {TIPPED}", parameters))
+    others = {Round.of(entry.fixture) for entry in everything if entry.fixture.id in tipped}
+    previous = max((other for other in others if order(other) < order(this)), key=order, default=None)
+    following = min((other for other in others if order(other) > order(this)), key=order, default=None)
+    return RoundPage(this, [card(store, entry, now) for entry in entries], previous, following)
+
+
+def front(store: Store, competition: str, now: datetime) -> Front:
+    coming = tippable(store, competition, now)
+    current = _current(store, competition, now, coming)
+    shown = current or _last_tipped(store, competition)
+    page = round_page(store, competition, shown.season, slug(Round.of(shown)), now) if shown else None
+    soon = [fixture for fixture in coming if fixture.start - now <= SOON]
+    also = [card(store, matches.get(store, other.id), now) for other in _outside(page, soon)]
+    return Front(page, current is not None, also, next_match(store, competition, now))
+
+
+def order(round_: Round) -> tuple[int, int]:
+    return round_.week.toordinal() if round_.week else 0, round_.number or 0
+
+
+def _current(store: Store, competition: str, now: datetime, coming: list[Fixture]) -> Fixture | None:
+    """A match of this round: the last to have started, unless the next is nearer."""
+    where = "competition = ? AND start > ? AND start <= ? AND status NOT IN ('placeholder', 'postponed')"
+    recent = [entry.fixture for entry in matches.select(store, where, [competition, now - LINGER, now])]
+    return min([*recent[-1:], *coming[:1]], key=lambda fixture: abs(fixture.start - now), default=None)
+
+
+def _last_tipped(store: Store, competition: str) -> Fixture | None:
+    sql = f"SELECT id FROM matches m WHERE competition = ? AND {TIPPED} ORDER BY start DESC LIMIT 1"
+    match = store.value(sql, [competition])
+    return matches.get(store, match).fixture if match else None
+
+
+def _outside(page: RoundPage | None, fixtures: Iterable[Fixture]) -> list[Fixture]:
+    shown = {each.fixture.id for each in page.cards} if page else set()
+    return [fixture for fixture in fixtures if fixture.id not in shown]
+
+
+def _phase(entry: Entry, now: datetime) -> Phase:
+    if entry.status is Status.COMPLETE:
+        return Phase.FINISHED
+    if entry.status in (Status.POSTPONED, Status.PLACEHOLDER):
+        return Phase.POSTPONED
+    if entry.status is Status.SCHEDULED and now < entry.fixture.start:
+        return Phase.COMING
+    return Phase.PLAYING if now < entry.fixture.start + LONGEST_MATCH else Phase.AWAITED
+
+
+def _ranked_scores(forecast: Forecast) -> list[tuple[int, int, float]]:
+    every = [(home, away, p) for home, row in enumerate(forecast.scorelines) for away, p in enumerate(row)]
+    return sorted(every, key=lambda score: -score[2])

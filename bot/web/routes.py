@@ -1,0 +1,105 @@
+"""The addresses. Each is the name of a file, so that the exported site has the same links as the served one."""
+
+from collections.abc import Sequence
+
+from flask import Blueprint, Response, abort, g, render_template
+
+from bot import records
+from bot.publishers import squiggle
+from bot.store import matches, polls, scores
+from bot.tabular import Row, as_csv, as_json
+from bot.web import health, kits, match, record, rounds, standings
+
+pages = Blueprint("pages", __name__)
+
+COMPETITION = "/<configured:competition>"
+SEASON = f"{COMPETITION}/<int(max=9999):season>"
+FORM = "<any(json, csv):form>"
+LARGEST_ID = 2**63 - 1
+
+
+@pages.get("/")
+@pages.get("/index.html")
+def home() -> str:
+    return this_round(next(iter(g.config.competitions)))
+
+
+@pages.get(f"{COMPETITION}/")
+@pages.get(f"{COMPETITION}/index.html")
+def this_round(competition: str) -> str:
+    return render_template("front.html", front=rounds.front(g.store, competition, g.now))
+
+
+@pages.get(f"{SEASON}/<name>.html")
+def one_round(competition: str, season: int, name: str) -> str:
+    page = rounds.round_page(g.store, competition, season, name, g.now) or abort(404)
+    return render_template("round.html", page=page)
+
+
+@pages.get(f"{COMPETITION}/match/<int(max={LARGEST_ID}):number>.html")
+def one_match(competition: str, number: int) -> str:
+    entries = matches.select(g.store, "id = ? AND competition = ?", [number, competition]) or abort(404)
+    card = rounds.card(g.store, entries[0], g.now)
+    story, rivals = match.story(g.store, card, g.now), match.rival_tips(g.store, card.fixture)
+    return render_template("match.html", card=card, story=story, rivals=rivals)
+
+
+@pages.get(f"{COMPETITION}/record.html")
+@pages.get(f"{SEASON}/record.html")
+def the_record(competition: str, season: int | None = None) -> str:
+    seasons = record.seasons(g.store, competition)
+    if season is not None and season not in seasons:
+        abort(404)
+    shown = record.record(g.store, competition, season or max(seasons, default=0))
+    return render_template("record.html", record=shown, seasons=seasons)
+
+
+@pages.get(f"{COMPETITION}/teams.html")
+def teams(competition: str) -> str:
+    ladder = standings.ladder(g.store, competition, g.config.competitions[competition].model)
+    return render_template("teams.html", ladder=ladder, form_weeks=standings.FORM_WEEKS)
+
+
+@pages.get(f"{COMPETITION}/players.html")
+def players(competition: str) -> str:
+    rated = standings.players(g.store, competition, g.config.competitions[competition].model)
+    return render_template("players.html", players=rated, scale=standings.player_scale(rated))
+
+
+@pages.get("/health.html")
+def the_health() -> str:
+    return render_template("health.html", report=health.report(g.store, g.config.competitions, g.now, g.public))
+
+
+@pages.get("/healthz")
+def healthz() -> Response:
+    alive = polls.is_alive(g.store, g.now)
+    return Response("ok\n" if alive else "stalled\n", 200 if alive else 503, mimetype="text/plain")
+
+
+@pages.get(f"{COMPETITION}/tips.{FORM}")
+def tips(competition: str, form: str) -> Response:
+    return _feed(records.tip_rows(g.store, competition, g.now), form)
+
+
+@pages.get(f"{COMPETITION}/results.{FORM}")
+@pages.get(f"{SEASON}/results.{FORM}")
+def results(competition: str, form: str, season: int | None = None) -> Response:
+    year = max(scores.seasons(g.store, competition), default=0) if season is None else season
+    return _feed(records.result_rows(g.store, competition, year), form)
+
+
+@pages.get("/squiggle.json")
+def squiggle_feed() -> Response:
+    return Response(squiggle.feed(g.store), mimetype="application/json")
+
+
+@pages.get("/kits.css")
+def kit_styles() -> Response:
+    return Response(kits.stylesheet(), mimetype="text/css")
+
+
+def _feed(rows: Sequence[Row], form: str) -> Response:
+    if form == "csv":
+        return Response(as_csv(rows), mimetype="text/csv")
+    return Response(as_json(rows), mimetype="application/json")

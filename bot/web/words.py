@@ -1,0 +1,68 @@
+"""Names and numbers as the pages print them."""
+
+import re
+from math import isnan
+
+from bot.store.deliveries import State
+from ratings.records import Stage
+from scrapers.leagues import LEAGUES
+
+TITLES = {"eng": "Premier League", "esp": "La Liga", "ita": "Serie A", "ger": "Bundesliga", "fra": "Ligue 1"}
+
+PARTS = {"teams": "The teams", "ground": "The ground", "lineups": "The line-ups"}
+
+STAGES = {
+    Stage.EXPECTED: "Expected sides",
+    Stage.SQUAD: "Extended squads",
+    Stage.NAMED: "Teams named",
+    Stage.LATE: "Late change",
+}
+
+CAUSES = {
+    Stage.EXPECTED: "Ratings updated",
+    Stage.SQUAD: "Extended squad",
+    Stage.NAMED: "Team named",
+    Stage.LATE: "Late change",
+}
+"""Why a forecast changed, by the stage that a side had just reached."""
+
+STATES = {
+    State.PENDING: ("sending", "warn"),
+    State.CONFIRMED: ("confirmed", "good"),
+    State.KEPT: ("own tip kept", "plain"),
+    State.FAILED: ("unreachable", "bad"),
+    State.REFUSED: ("refused", "bad"),
+    State.CLOSED: ("closed", "warn"),
+    State.UNLISTED: ("not on the form", "warn"),
+    State.REHEARSED: ("dry run", "plain"),
+}
+"""The word for each state of a delivery, and its tone."""
+
+POOL = re.compile(r"(?<=kicktipp)-\S+")
+NOTHING = "–"
+
+
+def title(competition: str) -> str:
+    return TITLES.get(competition, competition.upper())
+
+
+def season(competition: str, year: int) -> str:
+    """Europe's leagues run from one year into the next."""
+    return f"{year}–{(year + 1) % 100:02}" if competition in LEAGUES else str(year)
+
+
+def site(name: str, public: bool) -> str:
+    """A site, or a task that names one. The public is not told which pools the owner is in."""
+    return POOL.sub("", name) if public else name
+
+
+def figure(value: float | None, digits: int) -> str:
+    return NOTHING if value is None or isnan(value) else f"{value:z,.{digits}f}".replace("-", "−")
+
+
+def signed(value: float | None, digits: int) -> str:
+    return "+" * (value is not None and round(value, digits) > 0) + figure(value, digits)
+
+
+def percent(chance: float) -> str:
+    return f"{chance:.0%}"
