@@ -27,6 +27,8 @@ def alert_change(
         return
     late, flipped = stage is Stage.LATE, _is_flip(fixture, before.forecast, after.forecast)
     threshold = settings.late_change if late else settings.announcement
+    if threshold is None:
+        threshold = sport_of(fixture.competition).notable_announcement
     if _shift(before.forecast, after.forecast) < threshold and not (late and flipped):
         return
     lines = [

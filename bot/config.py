@@ -144,7 +144,7 @@ class Squiggle(Section):
 class Alerts(Section):
     urls: Secret = Secret(env="TEAMSHEET_ALERTS")
     late_change: Percent = 0
-    announcement: Percent = 5
+    announcement: Percent | None = None
     digest: bool = False
     heartbeat: Secret = Secret(env="TEAMSHEET_HEARTBEAT")
 

@@ -38,6 +38,8 @@ class Sport:
     shortest_match: timedelta
     history_seasons: int
     """How many past seasons a new store fetches, unless the config says."""
+    notable_announcement: float
+    """The percentage points by which named sides must move a forecast to be worth an alert, unless the config says."""
     score: Callable[[Forecast, Result], Mapping[str, float]]
     accuracy: Callable[[Forecast, Result], Mapping[str, float]]
     """The part of `score` on which any forecaster can be compared."""
@@ -72,6 +74,7 @@ AFL = Sport(
     start_word="the bounce",
     shortest_match=timedelta(minutes=140),
     history_seasons=8,
+    notable_announcement=12,
     score=afl_scoring.score,
     accuracy=afl_scoring.accuracy,
     metrics=(
@@ -99,6 +102,7 @@ SOCCER = Sport(
     start_word="kick-off",
     shortest_match=timedelta(minutes=110),
     history_seasons=4,
+    notable_announcement=5,
     score=soccer_scoring.score,
     accuracy=soccer_scoring.score,
     metrics=(
