@@ -54,9 +54,9 @@ def spanning(values: Iterable[float], label: Callable[[float], str] = "{:zg}".fo
 
 
 def counting(labels: Sequence[str]) -> Axis:
-    """An axis from 0 with a step for each label, showing as many of the labels as fit on a phone."""
+    """An axis from 0 with a step for each label, showing the last and as many more as fit on a phone."""
     ticks = [(float(index), label) for index, label in enumerate(labels) if label]
-    return Axis(0, len(labels) - 1, ticks[:: ceil(len(ticks) / MOST_TICKS) or 1])
+    return Axis(0, len(labels) - 1, ticks[:: -ceil(len(ticks) / MOST_TICKS)])
 
 
 def balanced(values: Iterable[float]) -> Axis:

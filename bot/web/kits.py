@@ -11,8 +11,8 @@ Colour = tuple[float, float, float]
 """Red, green and blue, from 0 to 1."""
 
 LIGHT_CARD, DARK_CARD = "#ffffff", "#171d24"
-LEAST_CONTRAST = 3.2
-"""WCAG asks 3:1 of graphics. The rest allows for rounding to whole bytes."""
+LEAST_CONTRAST = {LIGHT_CARD: 3, DARK_CARD: 4.5}
+"""WCAG asks 3:1 of graphics, which looks muddy in the dark."""
 LIGHTNESS_STEP = 0.01
 
 SPARE_HUES = 24
@@ -51,7 +51,7 @@ def legible(colour: str, background: str) -> str:
     """The colour, made just light or dark enough to stand out from the background."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*_parse(colour))
     step = -LIGHTNESS_STEP if _luminance(background) > 0.5 else LIGHTNESS_STEP
-    while contrast(colour, background) < LEAST_CONTRAST:
+    while contrast(colour, background) < LEAST_CONTRAST[background]:
         lightness += step
         colour = _format(colorsys.hls_to_rgb(hue, lightness, saturation))
     return colour

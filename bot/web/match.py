@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import log1p
 
 from bot import wording
@@ -58,7 +58,8 @@ class Step:
     """One forecast of a match, and what was new in it."""
 
     published: Published
-    cause: str
+    news: str | None
+    """None if only the ratings had moved."""
     swaps: list[Swap]
     point: charts.Point
 
@@ -72,6 +73,11 @@ class Story:
     sides: list[Side]
     parts: Axis
     values: Axis
+
+    @property
+    def runs(self) -> list[list[Step]]:
+        """Each piece of news alone, and the updates of the ratings between them together."""
+        return [list(run) for _, run in groupby(self.steps, key=lambda step: step.news and step.published.id)]
 
 
 def story(store: Store, card: Card, now: datetime) -> Story | None:
@@ -128,14 +134,14 @@ def _step(store: Store, fixture: Fixture, club: str, before: Published | None, a
         return Step(after, "First tip", [], point)
     sides = zip(_clubs(fixture), map(set, before.selections), map(set, after.selections), strict=True)
     swaps = [Swap(side, _names(store, new - old), _names(store, old - new)) for side, old, new in sides if old != new]
-    return Step(after, _cause(before, after), swaps, point)
+    return Step(after, _news(before, after), swaps, point)
 
 
-def _cause(before: Published, after: Published) -> str:
-    """A side that was announced anew, or else new results."""
+def _news(before: Published, after: Published) -> str | None:
+    """The furthest stage of any side that has been announced anew."""
     sides = zip(before.stages, after.stages, before.selections, after.selections, strict=True)
     news = [new for old, new, was, now in sides if new != old or (new >= Stage.NAMED and was.keys() != now.keys())]
-    return words.CAUSES[max(news, default=Stage.EXPECTED)]
+    return words.NEWS.get(max(news, default=Stage.EXPECTED))
 
 
 def _position(before_start: timedelta) -> float:

@@ -20,12 +20,11 @@ LINGER = timedelta(hours=18)
 SOON = timedelta(days=3)
 """Matches of other rounds that start within this long are shown too."""
 
+UNDECIDED = "To be decided"
 TIPPED = "EXISTS (SELECT 1 FROM forecasts WHERE match = m.id)"
 
 
 class Phase(StrEnum):
-    """In the order of the page: a tipster wants the open matches first."""
-
     PLAYING = "In play"
     COMING = "To come"
     AWAITED = "Awaiting the result"
@@ -60,8 +59,12 @@ class RoundPage:
     following: Round | None
 
     @property
-    def phases(self) -> dict[Phase, list[Card]]:
-        return {phase: cards for phase in Phase if (cards := [card for card in self.cards if card.phase is phase])}
+    def groups(self) -> dict[str, list[Card]]:
+        """A tipster wants the undecided matches first."""
+        groups: dict[str, list[Card]] = {UNDECIDED: [], Phase.FINISHED: [], Phase.POSTPONED: []}
+        for each in self.cards:
+            groups.get(each.phase, groups[UNDECIDED]).append(each)
+        return {heading: cards for heading, cards in groups.items() if cards}
 
     @property
     def settled(self) -> list[Metrics]:

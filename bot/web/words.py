@@ -18,8 +18,7 @@ STAGES = {
     Stage.LATE: "Late change",
 }
 
-CAUSES = {
-    Stage.EXPECTED: "Ratings updated",
+NEWS = {
     Stage.SQUAD: "Extended squad",
     Stage.NAMED: "Team named",
     Stage.LATE: "Late change",

@@ -18,7 +18,7 @@ function setClock() {
 
 function timeLeft(seconds) {
   const whole = (unit, within = Infinity) => Math.floor((seconds % within) / unit);
-  if (seconds <= 0) return "now";
+  if (seconds <= 0) return "started";
   if (seconds >= DAY) return `in ${whole(DAY)}d ${whole(HOUR, DAY)}h`;
   if (seconds >= HOUR) return `in ${whole(HOUR)}h ${whole(MINUTE, HOUR)}m`;
   return `in ${whole(MINUTE)}m ${whole(1, MINUTE)}s`;

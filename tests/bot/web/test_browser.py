@@ -1,0 +1,164 @@
+"""The pages in a real browser."""
+
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from bot.store import matches
+from bot.web import serving
+from bot.web.export import write_site
+from tests.bot.web.league import HOUR, NAMED, WEEK, forecast, publish, settle
+
+QUIET = [
+    "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+    "--disable-component-update", "--disable-sync",
+]  # fmt: skip
+PHONE, DESKTOP = 375, 1280
+COMING = 21
+"""The match that starts three hours after the clock's time."""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `chromium` on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def server():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def url(site, server):
+    return server.enter_context(serving(site.store, site.config, site.clock))
+
+
+@pytest.fixture
+def errors():
+    return []
+
+
+@pytest.fixture
+def page(browser, url, errors):
+    """Its timers can be moved on by the test. Any complaint in its console fails the test."""
+    with browser.new_context(viewport={"width": PHONE, "height": 700}, timezone_id="America/Lima") as context:
+        context.clock.install()
+        page = context.new_page()
+        page.on("console", lambda message: errors.append(message.text))
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        yield page
+        assert errors == []
+
+
+def refresh(page):
+    page.clock.fast_forward(61_000)
+
+
+def assert_fits(page):
+    for width, scheme in ((DESKTOP, "light"), (PHONE, "dark")):
+        page.set_viewport_size({"width": width, "height": 700})
+        page.emulate_media(color_scheme=scheme)
+        assert page.evaluate("document.documentElement.scrollWidth") == width, page.url
+        assert page.locator("h1").is_visible()
+
+
+@pytest.mark.parametrize("state", ["empty", "mid-round", "off-season"])
+def test_every_page_fits_a_phone_and_a_desktop(site, url, page, state):
+    paths = [f"{league}/{name}.html" for league in ("afl", "eng") for name in ("index", "record", "teams", "players")]
+    if state == "off-season":
+        site.at(site.clock.time + 30 * WEEK)
+    if state != "empty":
+        site.fill()
+        paths += [f"afl/match/{COMING}.html", "eng/match/25.html"]
+    for path in [*paths, "health.html"]:
+        assert page.goto(f"{url}/{path}").ok
+        assert_fits(page)
+
+
+def test_the_colours_follow_light_and_dark(site, url, page):
+    page.goto(url)
+    for scheme, colour in (("light", "rgb(255, 255, 255)"), ("dark", "rgb(23, 29, 36)")):
+        page.emulate_media(color_scheme=scheme)
+        expect(page.locator(".panel")).to_have_css("background-color", colour)
+
+
+def test_a_match_can_be_reached_by_keyboard(site, url, page):
+    site.fill()
+    page.goto(url)
+    for key in ("Tab", "Enter", "Tab", "Tab", "Tab", "Enter"):  # skip the header, and pass the two other rounds
+        page.keyboard.press(key)
+    expect(page.get_by_role("heading", name="Why this tip")).to_be_visible()
+
+
+def test_the_countdown_runs_from_the_bots_clock(site, url, page):
+    site.fill().at(site.clock.time + 2.5 * HOUR)
+    page.goto(url)
+    countdown = page.locator(f"#match-{COMING} .countdown")
+    expect(countdown).to_contain_text("in 29m 5")
+    site.at(site.clock.time + HOUR / 3)
+    refresh(page)
+    expect(countdown).to_contain_text("in 9m 5")
+
+
+def test_news_appears_by_itself_and_the_focus_follows_its_match(site, url, page):
+    fixture = matches.get(site.fill().store, COMING).fixture
+    page.goto(url)
+    page.locator(f"#match-{COMING} a").focus()
+    publish(site.store, fixture, forecast(0.9, 55.5), HOUR, NAMED)
+    settle(site.store, fixture, 123, 45)
+    refresh(page)
+    expect(page.locator(f"#match-{COMING}")).to_contain_text(f"{fixture.home} by 55.5")
+    expect(page.locator(f"#match-{COMING} a")).to_be_focused()
+
+
+def test_a_search_survives_a_refresh(site, url, page):
+    site.fill()
+    page.goto(f"{url}/eng/players.html")
+    page.get_by_role("searchbox").press_sequentially("NOTTM")
+    expect(page.locator("#found")).to_have_text("6 of 36")
+    site.store.run("UPDATE players SET name = 'Plâyer Ünique' WHERE sport = 'soccer' AND name = 'Player 2-0'")
+    refresh(page)
+    expect(page.get_by_text("Ünique")).to_be_visible()
+    expect(page.locator("tbody tr:visible")).to_have_count(6)
+    page.keyboard.type(" unique")
+    expect(page.locator("tbody tr:visible")).to_have_count(1)
+
+
+def test_picked_clubs_survive_a_refresh_that_reorders_them(site, url, page):
+    site.fill()
+    page.goto(f"{url}/afl/teams.html")
+    for box in page.get_by_role("checkbox").all():
+        box.set_checked(box.get_attribute("value") == "Richmond")
+    site.store.run("UPDATE team_ratings SET value = iif(club = 'Richmond', 99, -value)")
+    refresh(page)
+    expect(page.locator("tbody tr").first).to_contain_text("+99.0")
+    expect(page.locator("input:checked")).to_have_value("Richmond")
+    expect(page.locator("path.on")).to_have_attribute("data-club", "Richmond")
+
+
+def test_a_page_says_when_the_bot_cannot_be_reached(server, url, page, errors):
+    page.goto(url)
+    expect(page.locator(".offline")).to_be_hidden()
+    server.close()
+    refresh(page)
+    expect(page.locator(".offline")).to_be_visible()
+    assert "ERR_CONNECTION" in errors.pop()
+
+
+def test_the_export_works_from_disk(site, page, tmp_path):
+    folder = tmp_path / "a folder" / "tips"
+    write_site(site.fill().store, site.config, site.clock, folder)
+    page.goto((folder / "index.html").as_uri())
+    page.locator(f"#match-{COMING} a").click()
+    expect(page.locator(".badge").first).not_to_have_css("background-image", "none")
+    page.get_by_role("link", name="Players").click()
+    refresh(page)
+    page.get_by_role("searchbox").fill("carlton")
+    expect(page.locator("#found")).to_have_text("6 of 36")

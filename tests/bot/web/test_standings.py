@@ -1,0 +1,26 @@
+from datetime import date, timedelta
+
+from bot.store import standings
+from ratings.records import PlayerRating, TeamRating
+from tests.bot.web.league import add_player
+
+
+def rate(store, weeks, players=(), model="default"):
+    first = date(2024, 4, 2)
+    teams = [(first + timedelta(weeks=week), [TeamRating(*team) for team in teams]) for week, teams in weeks.items()]
+    standings.save(store, "soccer", model, date.min, teams, players)
+
+
+def test_teams_are_listed_as_they_stand_with_their_last_four_weeks(site):
+    weeks = {week: [("Wolves", "eng", week / 10, 0.2), ("Arsenal", "eng", 0.3)] for week in range(6)}
+    rate(site.store, {-60: [("Wolves", "eng", 9.0)], -1: [("Relegated", "eng", 1.0)], **weeks})
+    rate(site.store, {9: [("Wolves", "eng", 5.0)]}, model="other")
+    assert site.texts("/eng/teams.html", "tbody tr") == ["Wolves +0.50 ±0.20 +0.40", "Arsenal +0.30 0.00"]
+    assert [len(path["d"].split()) for path in site.page("/eng/teams.html").select("path")] == [6, 6]
+
+
+def test_players_are_those_of_the_competition_best_first(site):
+    one, two, abroad = (add_player(site.store, name, "soccer") for name in ("One", "Two", "Abroad"))
+    players = [(one, "Wolves", -0.01, None, 3), (two, "Wolves", 0.2, 0.05, 40), (abroad, "Betis", 0.9, 0.1, 7)]
+    rate(site.store, {0: [("Wolves", "eng", 0.0), ("Betis", "esp", 0.0)]}, [PlayerRating(*each) for each in players])
+    assert site.texts("/eng/players.html", "tbody tr") == ["1 Two Wolves 40 +0.200 ±0.050", "2 One Wolves 3 −0.010"]
