@@ -40,9 +40,9 @@ class _Players:
 @study("summary", on_request=("correlations", "players"))
 @source_option
 def kpis(scope: Scope, source: str | None) -> Report:
-    """Soccer: KPIs per 90 minutes, and their correlations with plus-minus.
+    """Soccer: KPIs per 90, correlated with plus-minus.
 
-    Both are made from the COMPETITIONS and seasons given, or else from all.
+    Both are made from the COMPETITIONS and seasons given, or from all.
     """
     from ratings.soccer.studies.regressions import FEWEST_PLAYERS, correlations
 
@@ -60,9 +60,9 @@ def kpis(scope: Scope, source: str | None) -> Report:
 @source_option
 @seed_option
 def regressions(scope: Scope, source: str | None, seed: int) -> Report:
-    """Soccer: plus-minus regressed on KPIs by position, with screening, diagnostics and CAR importance.
+    """Soccer: plus-minus regressed on KPIs, by position.
 
-    Both are made from the COMPETITIONS and seasons given, or else from all.
+    With spline screening, residual diagnostics and CAR importance, on the COMPETITIONS and seasons given, or on all.
     """
     from ratings.soccer.studies.regressions import FEWEST_PLAYERS, cross_validate, regression, samples
 
@@ -74,7 +74,10 @@ def regressions(scope: Scope, source: str | None, seed: int) -> Report:
         for position, sample in by_position.items():
             rows.append({"position": position, **_fit(fits[position], cross_validate(sample, seed))})
             advance()
-    note = "cv_r2 is on held-out players, over three rounds of five folds. Each p is of a test of the residuals."
+    note = (
+        "cv_r2 is on held-out players, over three rounds of five folds. Each p is of a test of the residuals.\n"
+        f"A position with fewer than {FEWEST_PLAYERS} players is left out."
+    )
     return {
         "fit": Table(players.title, rows, note),
         "coefficients": Table(
@@ -94,7 +97,7 @@ def _players(scope: Scope, typed: str | None) -> _Players:
     first, last = (pick(counted, key=lambda match: match.fixture.start).fixture for pick in (min, max))
     rated, table = rate(scope, [match for match in matches if match.fixture.start <= last.start]), per_90(counted)
     title = f"{source}, {first.day} to {last.day}, {len(table.players):,} players with {FLOOR} minutes"
-    return _Players(title, table, rated.plus_minus.ratings(table.players, rated.day), last_clubs(counted))
+    return _Players(title, table, rated.ratings(table.players), last_clubs(counted))
 
 
 def _source(scope: Scope, typed: str | None) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from ratings.soccer.studies.rankings import Rankings
 
 SINGLE_RATINGS = ("model-1", "model-6", "model-7")
+DIGITS = {"quadratic": 4, "gap": 4, "error": 4, "log_likelihood": 1, "statistical": 2, "weight": 2}
 PRUNED = ("model-3", "model-5")
 
 
@@ -27,9 +29,10 @@ PRUNED = ("model-3", "model-5")
     on_request=("coefficients", "grid"), charted="the search for Model 6's weight", one_competition=True,
 )  # fmt: skip
 def models(scope: Scope) -> Report:
-    """Soccer: Models 1 to 7 and the stacked ensemble, walked forward side by side.
+    """Soccer: Models 1 to 7 and the stack, compared.
 
-    The seasons given are scored; by default, those that follow a season with KPIs. All earlier matches are learnt from.
+    They walk forward side by side. The seasons given are scored, or else those that follow the first with KPIs.
+    All the store's earlier matches are learnt from.
     """
     from ratings.soccer.studies.comparison import compare
     from ratings.soccer.studies.recipes import mix_likelihoods
@@ -40,36 +43,34 @@ def models(scope: Scope) -> Report:
     last = compared.seasons[-1]
     grid = [{"weight": weight, "log_likelihood": fit} for weight, fit in mix_likelihoods(last.training).items()]
     note = "Lower is better. A gap is to model-1, with its standard error. The last two columns are of the last fit."
-    digits = {"quadratic": 4, "gap": 4, "error": 4, "log_likelihood": 1, "saves": 4, "key_passes": 4, "weight": 2}
     return {
-        "losses": Table(f"{seasons}: {len(compared.matches):,} matches", list(_losses(compared)), note, digits),
-        "weights": Table(
-            "Model 6's weight and Model 7's three, from the seasons before",
-            list(map(_weights, compared.seasons)),
-            digits=digits,
-        ),
+        "losses": Table(f"{seasons}: {len(compared.matches):,} matches", list(_losses(compared)), note, DIGITS),
+        "weights": Table("The weights of Models 6 and 7", list(map(_weights, compared.seasons)), digits=DIGITS),
         "selected": Table("What backward elimination kept", list(_selected(compared.seasons))),
         "agreement": Table("Correlations between the models' chances", list(_agreement(compared))),
         "coefficients": Table("The last fit, in log-odds for each unit of a side's total", list(_coefficients(last))),
-        "grid": Table(f"{seasons.competition}: the training matches before {last.year}", grid, digits=digits),
+        "grid": Table(f"{seasons.competition}: the training matches before {last.year}", grid, digits=DIGITS),
     }
 
 
 @study("players", "positions", one_competition=True)
 @top_option
 def rankings(scope: Scope, top: int) -> Report:
-    """Soccer: the top players and each position's mean rank, by plus-minus, the mix and enhanced plus-minus.
+    """Soccer: the top players by three ratings.
 
-    The players are those of the last season given. All earlier matches are learnt from.
+    They are plus-minus, its mix with statistical plus-minus, and enhanced plus-minus, all made from the seasons
+    given. The players are those of the last. Each position's mean rank follows.
     """
     from ratings.soccer.studies import rankings as ranking
     from ratings.soccer.studies.kpis import FLOOR
+    from ratings.soccer.studies.models import KPI_SOURCES
     from ratings.walk import days
 
-    seasons, history = _history(scope)
+    _first_with_kpis(scope, since=scope.first)
+    history, (competition,) = scope.load(KPI_SOURCES), scope.competitions
     with progress("Walking forward", len(list(days(history)))) as advance:
-        ranked = ranking.rankings(history, seasons.competition, scope.constants, advance)
-    title = f"{seasons.competition} {seasons.last}: {len(ranked.clubs)} players with {FLOOR} minutes"
+        ranked = ranking.rankings(history, competition, scope.constants, advance)
+    title = f"{scope}: the last season's {len(ranked.clubs)} players with {FLOOR} minutes"
     note = None if "enhanced" in ranked.ratings else "There is no enhanced rating: it needs saves or key passes."
     ranks = {f"rank_{rating}": 0 for rating in ranked.ratings}
     return {
@@ -92,18 +93,20 @@ def _history(scope: Scope) -> tuple[Window, list[Match]]:
         return seasons, backtesting.load(store, [choice], seasons)
 
 
-def _first_with_kpis(scope: Scope) -> int:
+def _first_with_kpis(scope: Scope, since: int | None = None) -> int:
     """The season by whose end there were enough KPIs to train on. One of the seasons asked for must follow it."""
+    from ratings.soccer.studies.models import KPI_SOURCES
     from ratings.soccer.studies.training import FEWEST_MATCHES
 
     store, (competition,) = scope.context.store, scope.competitions
-    sql = "SELECT season FROM matches WHERE competition = ? AND id IN (SELECT match FROM kpis) ORDER BY season"
-    counted: list[int] = store.column(sql, [competition])
+    sql = """SELECT season FROM matches WHERE competition = ? AND season >= ?
+             AND id IN (SELECT match FROM kpis WHERE source IN (SELECT value FROM json_each(?))) ORDER BY season"""
+    counted: list[int] = store.column(sql, [competition, since or 0, json.dumps(KPI_SOURCES)])
     last = counted[-1] if counted and scope.last is None else scope.last
     if (earlier := sum(season < (last or 0) for season in counted)) < FEWEST_MATCHES:
         raise UserError(
             f"this study needs {FEWEST_MATCHES} {competition} matches with player statistics before its last season, "
-            f"and the store has {earlier}: import kpi_<source> files, or `sync` more seasons"
+            f"and the store has {earlier} from {', '.join(KPI_SOURCES)}: `import` or `sync` more seasons"
         )
     return counted[FEWEST_MATCHES - 1]
 

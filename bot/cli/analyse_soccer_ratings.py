@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.analyse_soccer_study import Report, Scope, Table, seed_option, study, top_option
+from bot.cli.analyse_soccer_study import Report, Scope, Table, minutes_option, seed_option, study, top_option
 from bot.cli.tables import progress
+from bot.errors import UserError
 from bot.tabular import Row
 
 if TYPE_CHECKING:
@@ -30,28 +31,31 @@ def rate(scope: Scope, matches: Sequence[Match]) -> Snapshot:
 
 @study("players", charted="the intervals")
 @click.option("--samples", type=click.IntRange(20, MOST_SAMPLES), default=500, show_default=True, help="To draw.")
+@minutes_option(default=540)
 @seed_option
 @top_option
-def bootstrap(scope: Scope, samples: int, seed: int, top: int) -> Report:
-    """Soccer: 90% intervals for plus-minus ratings, and for each gap to the top player.
+def bootstrap(scope: Scope, samples: int, minutes: int, seed: int, top: int) -> Report:
+    """Soccer: 90% intervals for plus-minus ratings.
 
-    The ratings are made from the COMPETITIONS and seasons given, or else from all.
+    Each player's gap to the top has one too. The ratings are made from the COMPETITIONS and seasons given, or all.
     """
     from ratings.soccer.studies.bootstrap import intervals
 
     rated = rate(scope, scope.load())
+    if not (players := [player for player in rated.clubs if rated.minutes[player] >= minutes]):
+        raise UserError(f"no player has {minutes} minutes in {scope}; lower --minutes")
     with progress("Resampling", samples) as advance:
-        found = [asdict(interval) for interval in intervals(rated, samples, seed, advance)]
+        found = [asdict(interval) for interval in intervals(rated, players, samples, seed, advance)]
     rows = scope.ranked(((player := row.pop("player"), rated.clubs[player], row) for row in found), top)
-    note = "Goals per 90 minutes. Low and high are the 5th and 95th percentiles. A gap is to the top player."
+    note = "Goals per 90 over the mean player. Low and high are the 5th and 95th percentiles. A gap is to the top."
     return {"players": Table(f"{scope}: plus-minus on {rated.day}, {samples} bootstrap samples", rows, note)}
 
 
 @study("leagues", "red-cards", "ages", charted="the age curve")
 def effects(scope: Scope) -> Report:
-    """Soccer: home advantage, league effects, red cards and the age curve of plus-minus.
+    """Soccer: home, league, red-card and age effects.
 
-    The ratings are made from the COMPETITIONS and seasons given, or else from all.
+    They are those of plus-minus on the COMPETITIONS and seasons given, or on all.
     """
     plus_minus = rate(scope, scope.load()).plus_minus
     leagues_note = "Goals per 90 minutes: the home advantage for a side, the adjustment for each player."
@@ -59,7 +63,7 @@ def effects(scope: Scope) -> Report:
     return {
         "leagues": Table(f"{scope}: competitions", _leagues(plus_minus), leagues_note),
         "red-cards": Table("Red cards", _red_cards(plus_minus), reds_note),
-        "ages": Table("The age curve, in goals per 90 minutes against its mean", _ages(plus_minus)),
+        "ages": Table("The age curve, in goals per 90 minutes against the prime years", _ages(plus_minus)),
     }
 
 

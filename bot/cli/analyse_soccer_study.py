@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -28,6 +28,13 @@ DIGITS = 3
 
 top_option = click.option(
     "--top", type=click.IntRange(0), default=20, show_default=True, help="The players to list; 0 for all."
+)
+minutes_option = partial(
+    click.option,
+    "--minutes",
+    type=click.IntRange(0),
+    show_default=True,
+    help="List only those who have played this many.",
 )
 seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Of the random draws.")
 
@@ -64,24 +71,25 @@ class Scope:
         return constants
 
     def load(self, kpi_sources: Sequence[str] = (), one_season: bool = False) -> list[Match]:
-        """The completed matches, or those of the last season. The scope narrows to the ones that have line-ups."""
+        """The matches, or those of their last season. The scope narrows to what was found."""
         from bot.store import history
 
-        last = max((entry.fixture.season for entry in self.entries), default=None)
-        entries = [entry for entry in self.entries if not one_season or entry.fixture.season == last]
+        seasons = [entry.fixture.season for entry in self.entries]
+        self.first, self.last = max(seasons) if one_season else min(seasons), max(seasons)
+        entries = [entry for entry in self.entries if entry.fixture.season >= self.first]
+        self.competitions = sorted({entry.fixture.competition for entry in entries})
         with progress("Loading", None):
-            found = history.read(self.context.store, SOCCER, entries, kpi_sources)
-        if not (named := [match.fixture for match in found if match.sheet is not None]):
-            raise UserError("the store has no such matches with line-ups: run `teamsheet import soccer` or `sync`")
-        self.competitions = sorted({fixture.competition for fixture in named})
-        self.first, self.last = min(fixture.season for fixture in named), max(fixture.season for fixture in named)
-        return found
+            return history.read(self.context.store, SOCCER, entries, kpi_sources)
 
     @cached_property
     def entries(self) -> list[matches.Entry]:
-        where = """sport = ? AND status = 'complete' AND season BETWEEN coalesce(?, season) AND coalesce(?, season)"""
-        found = matches.select(self.context.store, where, [SOCCER.name, self.first, self.last])
-        return [entry for entry in found if not self.competitions or entry.fixture.competition in self.competitions]
+        """The completed matches that have line-ups."""
+        where = """status = 'complete' AND season BETWEEN coalesce(?, season) AND coalesce(?, season)
+                   AND EXISTS (SELECT 1 FROM soccer_appearances WHERE match = matches.id)"""
+        found = matches.select(self.context.store, where, [self.first, self.last])
+        if wanted := [each for each in found if not self.competitions or each.fixture.competition in self.competitions]:
+            return wanted
+        raise UserError("the store has no such matches with line-ups: run `teamsheet import soccer` or `sync`")
 
     def ranked(self, listed: Iterable[tuple[int, str, Row]], top: int) -> list[Row]:
         """The first of some players, each given with his club and his figures."""
@@ -118,7 +126,10 @@ def study(
                 made = report(_scope(context, options), **options)
             except StudyError as error:
                 raise UserError(str(error)) from None
-            _print([made[name] for name in ([table] if table else tables if form == "table" else tables[:1])], form)
+            if table and table not in made:
+                raise UserError(f"there is no {table} table with these options; see --help")
+            usual = [made[name] for name in tables if name in made]
+            _print([made[table]] if table else usual if form == "table" else usual[:1], form)
             if chart:
                 from bot.cli.analyse_soccer_charts import draw
 

@@ -42,6 +42,12 @@ class Design:
     """The place of each segment's match in the order of play."""
 
     @property
+    def minutes_played(self) -> Floats:
+        """By each player."""
+        minutes: Floats = abs(self.x).T @ self.minutes
+        return minutes
+
+    @property
     def lengths(self) -> Floats:
         """M / 90. A segment that lies in added time has no minutes on the clock, and counts as one."""
         return np.maximum(self.minutes, 1) / NORMAL_TIME
@@ -82,7 +88,7 @@ class NormalEquations:
     """A design's system matrix, with a₀ eliminated. One eigendecomposition of it solves every λ."""
 
     def __init__(self, design: Design) -> None:
-        games = max(design.ground.sum(), 1)
+        self.design, games = design, max(design.ground.sum(), 1)
         self._mean_row, self._mean_rate = design.x.T @ design.ground / games, design.rates @ design.ground / games
         gram = (design.x.T @ design.x).toarray() - games * np.outer(self._mean_row, self._mean_row)
         values, self._vectors = np.linalg.eigh(gram)

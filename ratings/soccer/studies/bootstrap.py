@@ -1,6 +1,6 @@
 """Bootstrap intervals for plus-minus ratings (Gelade and Hvattum, section 2.1 and Table 14)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -39,18 +39,20 @@ class Interval:
     gap_high: float
 
 
-def intervals(rated: Snapshot, samples: int = SAMPLES, seed: int = 0, advance: Advance = quietly) -> list[Interval]:
-    """The players of the snapshot's last year, best first. `advance` is called after each sample."""
-    plus_minus, system = rated.plus_minus, rated.plus_minus.system()
-    ratings = dict(zip(rated.clubs, plus_minus.ratings(rated.clubs, rated.day).tolist(), strict=True))
-    players = sorted(ratings, key=lambda player: -ratings[player])
+def intervals(
+    rated: Snapshot, players: Sequence[int], samples: int = SAMPLES, seed: int = 0, advance: Advance = quietly
+) -> list[Interval]:
+    """Of some rated players, best first. `advance` is called after each sample."""
+    system = rated.plus_minus.system()
+    ratings = dict(zip(players, rated.ratings(players).tolist(), strict=True))
+    ranked = sorted(players, key=lambda player: -ratings[player])
     draws = np.empty((samples, len(players)))
     for row, solution in enumerate(solutions(system, resamples(len(system.goals), samples, seed))):
-        draws[row] = plus_minus.ratings(players, rated.day, solution)
+        draws[row] = rated.ratings(ranked, solution)
         advance()
     own, gaps = np.percentile(draws, PERCENTILES, axis=0), np.percentile(draws[:, :1] - draws, PERCENTILES, axis=0)
     figures = np.vstack([own, gaps[[0, -1]]]).T.tolist()
-    return [Interval(player, ratings[player], *row) for player, row in zip(players, figures, strict=True)]
+    return [Interval(player, ratings[player], *row) for player, row in zip(ranked, figures, strict=True)]
 
 
 def resamples(segments: int, samples: int, seed: int) -> Iterator[Floats]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from ratings.records import Match
 from ratings.soccer.arrays import Floats
-from ratings.soccer.day_by_day import Eleven, Sides, side_total
+from ratings.soccer.day_by_day import Eleven, Sides
 from ratings.soccer.model_one import HOME, LOGITS_PER_GOAL, ModelOne, ModelOneConstants
 from ratings.soccer.ordered_logit import RollingLogit
 from ratings.soccer.segments import SIDE, STARTER
@@ -65,8 +65,18 @@ class Season:
 class League:
     season: Season
     lessons: deque[Lesson]
-    kpis: dict[str, None] = field(default_factory=dict)
-    """All that its matches have recorded."""
+    kpis: dict[str, int] = field(default_factory=dict)
+    """All that its matches have recorded, numbered in order."""
+
+    def named(self, row: Floats) -> Features:
+        return dict(zip((PLUS_MINUS, STATISTICAL, *self.kpis), row.tolist(), strict=True))
+
+    def observe(self, lessons: Sequence[Lesson]) -> None:
+        self.lessons.extend(lessons)
+        for kpi in (kpi for lesson in lessons for kpi in lesson.recorded):
+            self.kpis.setdefault(kpi, len(self.kpis))
+        for logit in set(self.season.logits.values()):
+            logit.observe(lessons)
 
 
 class StudyModel(ModelOne):
@@ -85,12 +95,11 @@ class StudyModel(ModelOne):
     def features(self, sides: Sides) -> Features:
         fixture = sides.fixture
         home, away = (self._side(fixture.competition, eleven, fixture.day) for eleven in (sides.home, sides.away))
-        return {GROUND: float(not fixture.neutral)} | {name: home[name] - away[name] for name in home}
+        return {GROUND: float(not fixture.neutral), **self._league(fixture.competition).named(home - away)}
 
     def player_features(self, competition: str, players: Sequence[int], on: date) -> list[Features]:
         """Each of some team-mates' own plus-minus, statistical plus-minus and KPIs."""
-        columns = self._columns(competition, players, on)
-        return [dict(zip(columns, row, strict=True)) for row in np.column_stack(list(columns.values())).tolist()]
+        return [self._league(competition).named(row) for row in self._table(competition, players, on)]
 
     def chances(self, sides: Sides) -> Floats:
         return self._logit(sides.fixture.competition).chances(self.features(sides))
@@ -114,14 +123,8 @@ class StudyModel(ModelOne):
             lesson = Lesson(features, match.result.margin, self.totals.observe(match))
             lessons.setdefault(match.fixture.competition, []).append(lesson)
         for competition, batch in lessons.items():
-            self._teach(self._leagues[competition], batch)
+            self._leagues[competition].observe(batch)
         super().learn(matches)
-
-    def _teach(self, league: League, lessons: Sequence[Lesson]) -> None:
-        league.lessons.extend(lessons)
-        league.kpis.update({kpi: None for lesson in lessons for kpi in lesson.recorded})
-        for logit in league.season.logits.values():
-            logit.observe(lessons)
 
     def _enter_season(self, match: Match) -> None:
         fixture = match.fixture
@@ -138,8 +141,16 @@ class StudyModel(ModelOne):
         table = self.totals.table(training.kpis)
         by_position = samples(table, self.plus_minus.ratings(table.players, on))
         regressions = {position: regression(sample) for position, sample in by_position.items()}
-        logits = {name: SeasonLogit(recipe(training), training, self._window) for name, recipe in self._recipes.items()}
-        return Season(year, training, regressions, logits)
+        return Season(year, training, regressions, self._logits(training))
+
+    def _logits(self, training: Training) -> dict[str, SeasonLogit]:
+        """Recipes that choose the same terms, as most do before there are KPIs, share one logit."""
+        logits: dict[str, SeasonLogit] = {}
+        for name, recipe in self._recipes.items():
+            terms = recipe(training)
+            twins = (logit for logit in logits.values() if logit.terms == terms)
+            logits[name] = next(twins, None) or SeasonLogit(terms, training, self._window)
+        return logits
 
     def _league(self, competition: str) -> League:
         return self._leagues.get(competition, self._unknown)
@@ -147,24 +158,23 @@ class StudyModel(ModelOne):
     def _logit(self, competition: str) -> SeasonLogit:
         return next(iter(self.season(competition).logits.values()))
 
-    def _side(self, competition: str, eleven: Eleven, on: date) -> Features:
-        """A side of whom nothing is known is eleven newcomers."""
+    def _side(self, competition: str, eleven: Eleven, on: date) -> Floats:
+        """Each feature's total over a side. A side of whom nothing is known is eleven newcomers."""
         eleven = eleven or {NEWCOMER: SIDE}
-        return {
-            name: side_total(values, eleven) for name, values in self._columns(competition, list(eleven), on).items()
-        }
+        shares = np.array(list(eleven.values()))
+        total: Floats = SIDE * shares @ self._table(competition, list(eleven), on) / shares.sum()
+        return total
 
-    def _columns(self, competition: str, players: Sequence[int], on: date) -> dict[str, Floats]:
+    def _table(self, competition: str, players: Sequence[int], on: date) -> Floats:
+        """A row for each of some team-mates, and a column for each of the league's features."""
         league, ratings = self._league(competition), self.plus_minus.side(players, on)
-        rates = dict(zip(league.kpis, self.totals.rates(players, list(league.kpis)).T, strict=True))
-        return {PLUS_MINUS: ratings, STATISTICAL: self._statistical(league.season, players, ratings, rates), **rates}
+        rates = self.totals.rates(players, list(league.kpis))
+        return np.column_stack([ratings, self._statistical(league, players, ratings, rates), rates])
 
-    def _statistical(
-        self, season: Season, players: Sequence[int], ratings: Floats, rates: Mapping[str, Floats]
-    ) -> Floats:
+    def _statistical(self, league: League, players: Sequence[int], ratings: Floats, rates: Floats) -> Floats:
         """The rating that his position's regression gives a player's KPIs. Without one, his plus-minus stands."""
         positions = np.array([self.totals.positions.get(player) for player in players])
-        for position, fitted in season.regressions.items():
-            x = np.array([rates[kpi] for kpi in fitted.kpis]).reshape(len(fitted.kpis), len(players)).T
-            ratings = np.where((positions == position) | (position == ANY_POSITION), fitted.fit.predict(x), ratings)
+        for position, fitted in league.season.regressions.items():
+            predicted = fitted.fit.predict(rates[:, [league.kpis[kpi] for kpi in fitted.kpis]])
+            ratings = np.where((positions == position) | (position == ANY_POSITION), predicted, ratings)
         return ratings

@@ -49,7 +49,7 @@ class _Tally:
         np.add.at(self._sums, np.ix_(rows, columns), amounts)
 
     def of(self, keys: Iterable[Hashable], columns: Sequence[int]) -> tuple[Floats, Floats]:
-        sums = self._sums[[self.rows.get(key, -1) for key in keys]][:, columns]
+        sums = self._sums.take([self.rows.get(key, -1) for key in keys], axis=0).take(columns, axis=1)
         return sums[..., 0], sums[..., 1]
 
 

@@ -36,7 +36,7 @@ class Rankings:
     clubs: dict[int, str]
     positions: list[str | None]
     ratings: dict[str, Floats]
-    """By rating, in the order of `clubs`. There is no enhanced rating without saves or key passes."""
+    """By rating, over their mean, in the order of `clubs`. There is no enhanced rating without saves or key passes."""
 
     def best(self, rating: str) -> list[tuple[int, float]]:
         return sorted(zip(self.clubs, self.ratings[rating].tolist(), strict=True), key=lambda rated: -rated[1])
@@ -76,4 +76,5 @@ def rankings(
     features = model.player_features(competition, list(clubs), max(match.fixture.day for match in played))
     terms = {name: logit.terms[name] for name, logit in season.logits.items() if name in logit.terms}
     ratings = {name: np.array([term.of(own) for own in features]) for name, term in terms.items()}
-    return Rankings(clubs, list(map(model.totals.positions.get, clubs)), ratings)
+    centred = {name: values - values.mean() for name, values in ratings.items()}
+    return Rankings(clubs, list(map(model.totals.positions.get, clubs)), centred)

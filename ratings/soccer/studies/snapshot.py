@@ -1,11 +1,14 @@
 """Plus-minus ratings solved once, as they stand at the end of some matches."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from ratings.records import Match
+from ratings.soccer.arrays import Floats
 from ratings.soccer.plus_minus import PlusMinus, PlusMinusConstants
+from ratings.soccer.segments import split
 from ratings.soccer.studies import StudyError
 from ratings.walk import days
 
@@ -20,6 +23,13 @@ class Snapshot:
     """T: the day of the last match that has segments."""
     clubs: dict[int, str]
     """The rated players who appeared in the year up to that day, each with his last club."""
+    minutes: Counter[int]
+    """Each player's, in all the matches that have segments."""
+
+    def ratings(self, players: Iterable[int], solution: Floats | None = None) -> Floats:
+        """In goals per 90 minutes over the mean of that year's players: results say nothing of the common level."""
+        level = self.plus_minus.ratings(self.clubs, self.day, solution).mean()
+        return self.plus_minus.ratings(players, self.day, solution) - float(level)
 
 
 def snapshot(matches: Sequence[Match], constants: PlusMinusConstants) -> Snapshot:
@@ -30,7 +40,15 @@ def snapshot(matches: Sequence[Match], constants: PlusMinusConstants) -> Snapsho
     plus_minus.solve()
     clubs = last_clubs([match for match in matches if match.fixture.result_day > used[-1] - RECENTLY])
     rated = {player: club for player, club in clubs.items() if player in plus_minus.columns.players}
-    return Snapshot(plus_minus, used[-1], rated)
+    return Snapshot(plus_minus, used[-1], rated, minutes_played(matches))
+
+
+def minutes_played(matches: Sequence[Match]) -> Counter[int]:
+    minutes: Counter[int] = Counter()
+    for segments in filter(None, map(split, matches)):
+        played = (segments.minutes @ segments.on_pitch).astype(int)
+        minutes.update(dict(zip(segments.sheet.players.tolist(), played.tolist(), strict=True)))
+    return minutes
 
 
 def last_clubs(matches: Sequence[Match]) -> dict[int, str]:
