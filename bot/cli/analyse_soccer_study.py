@@ -85,7 +85,7 @@ class Scope:
     def entries(self) -> list[matches.Entry]:
         """The completed matches that have line-ups."""
         where = """status = 'complete' AND season BETWEEN coalesce(?, season) AND coalesce(?, season)
-                   AND EXISTS (SELECT 1 FROM soccer_appearances WHERE match = matches.id)"""
+                   AND EXISTS (SELECT 1 FROM soccer_appearances WHERE match = m.id)"""
         found = matches.select(self.context.store, where, [self.first, self.last])
         if wanted := [each for each in found if not self.competitions or each.fixture.competition in self.competitions]:
             return wanted
