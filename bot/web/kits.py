@@ -14,6 +14,8 @@ LIGHT_CARD, DARK_CARD = "#ffffff", "#171d24"
 LEAST_CONTRAST = {LIGHT_CARD: 3, DARK_CARD: 4.5}
 """WCAG asks 3:1 of graphics, which looks muddy in the dark."""
 LIGHTNESS_STEP = 0.01
+MOST_SATURATION = 0.7
+"""Of a colour that has to be adjusted. Lightened at full saturation, maroon turns hot pink."""
 
 SPARE_HUES = 24
 SPARE_PATTERNS = ("ring", "stripes", "hoops", "sash", "band", "halves")
@@ -53,7 +55,7 @@ def legible(colour: str, background: str) -> str:
     step = -LIGHTNESS_STEP if _luminance(background) > 0.5 else LIGHTNESS_STEP
     while contrast(colour, background) < LEAST_CONTRAST[background]:
         lightness += step
-        colour = _format(colorsys.hls_to_rgb(hue, lightness, saturation))
+        colour = _format(colorsys.hls_to_rgb(hue, lightness, min(saturation, MOST_SATURATION)))
     return colour
 
 

@@ -20,6 +20,7 @@ from ratings.records import Forecast
 Key = TypeVar("Key", bound=Hashable)
 
 BANDS = 10
+"""Chances are grouped by the nearest tenth."""
 Z = 1.96
 """Standard errors either side of an estimate in a 95% interval."""
 
@@ -66,7 +67,7 @@ class Record:
 
     @property
     def calibration(self) -> Chart:
-        given = charts.spanning([1.0, *(int(band.given * BANDS) / BANDS for band in self.bands)], words.percent)
+        given = charts.spanning([1.0, *(band.given for band in self.bands)], words.percent)
         won = Axis(0, 1, [(share, words.percent(share)) for share in (0, 0.25, 0.5, 0.75, 1)])
         return Chart(given, won, [Line("Perfect calibration", [(given.low, given.low), (1, 1)])])
 
@@ -107,7 +108,7 @@ def _grouped(log: Iterable[Settled], key: Callable[[Settled], Key]) -> dict[Key,
 
 
 def _bands(log: Sequence[Settled]) -> list[Band]:
-    groups = _grouped(log, lambda settled: min(int(_tip(settled)[1] * BANDS), BANDS - 1))
+    groups = _grouped(log, lambda settled: round(_tip(settled)[1] * BANDS))
     return [
         Band(len(group), fmean(_tip(settled)[1] for settled in group), fmean(map(_tip_won, group)))
         for _, group in sorted(groups.items())

@@ -23,7 +23,7 @@ def test_the_totals_by_round_and_season(site):
     played(site.store, 1, 0.25)
     assert site.texts(PAGE, ".tile") == ["Tips 1 of 2", "MAE 20.00", f"Bits −{-(log2(1.5) - 1) / 2:.3f}"]
     rows = [row.split()[:6] for row in site.texts(PAGE, "[aria-label='By round'] tbody tr")]
-    assert rows == [["Round", "2", "1", "0", "30.00", "−1.000"], ["Round", "1", "1", "1", "10.00", "0.585"]]
+    assert rows == [["Round", "2", "0", "/1", "30.00", "−1.000"], ["Round", "1", "1", "/1", "10.00", "0.585"]]
 
 
 def test_the_season_table_agrees_with_the_results_log(site):
@@ -54,7 +54,7 @@ def test_rivals_are_compared_on_shared_matches_and_ranked_only_if_they_tipped_mo
     assert rivalry.places == {"Better": 1, "Teamsheet": 2, "Worse": 3}
     assert rivalry.table[3].lead == pytest.approx(log2(0.8 / 0.7))
     assert "Rank 2 of 3" in site.texts(PAGE, ".tile")
-    assert "Cherry picker +0.193 1 1 – 0.485" in site.texts(PAGE, "[aria-label=Forecasters] tr")
+    assert "Cherry picker +0.193 1 /1 – 0.485" in site.texts(PAGE, "[aria-label=Forecasters] tr")
 
 
 def test_the_running_lead_counts_only_matches_that_the_market_priced(site):
@@ -74,10 +74,10 @@ def test_a_lower_loss_is_a_lead(site):
 
 
 def test_calibration_goes_by_the_tipped_side_and_a_draw_is_no_win(site):
-    for week, (chance, margin) in enumerate([(0.62, 5), (0.32, -5), (0.64, 0), (0.34, 5), (1.0, 5)]):
+    for week, (chance, margin) in enumerate([(0.62, 5), (0.42, -5), (0.64, 0), (0.44, 5), (1.0, 5)]):
         played(site.store, week, chance, margin)
     sixties, certain = record.record(site.store, "afl", 2024).bands
-    assert (sixties.matches, sixties.given, sixties.won) == (4, pytest.approx(0.65), 0.5)
+    assert (sixties.matches, sixties.given, sixties.won) == (4, pytest.approx(0.6), 0.5)
     assert sixties.interval == pytest.approx((0.150, 0.850), abs=0.001)
     assert certain.interval == pytest.approx((0.207, 1), abs=0.001)
 
