@@ -22,6 +22,7 @@ from pydantic import (
 from bot.errors import UserError, hint
 from bot.secrets import read_secret
 from scrapers.leagues import LEAGUES
+from scrapers.names import known_names
 
 MAX_CONFIG_BYTES = 2**20
 
@@ -67,6 +68,13 @@ File = Annotated[Path, AfterValidator(_beside_config)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 
 
+def _lowered(table: Mapping[str, object]) -> dict[str, object]:
+    lowered = {key.strip().lower(): value for key, value in table.items()}
+    if len(lowered) < len(table):
+        raise ValueError("a key is given twice, in different letter case")
+    return lowered
+
+
 class Section(BaseModel):
     """A table of the config. Keys may be in any letter case."""
 
@@ -77,9 +85,7 @@ class Section(BaseModel):
     def _known_keys(cls, table: object) -> object:
         if not isinstance(table, Mapping):
             return table
-        lowered = {key.strip().lower(): value for key, value in table.items()}
-        if len(lowered) < len(table):
-            raise ValueError("a key is given twice, in different letter case")
+        lowered = _lowered(table)
         for key in lowered.keys() - cls.model_fields.keys():
             raise ValueError(f"unknown key {key}; {hint(key, cls.model_fields)}")
         return lowered
@@ -171,13 +177,29 @@ class Config(Section):
     squiggle: Squiggle = Squiggle()
     alerts: Alerts = Alerts()
     pages: Pages = Pages()
-    aliases: Mapping[Annotated[str, _one_of("afl", "soccer"), Lowered], dict[str, str]] = {}
-    addresses: Mapping[Annotated[str, _one_of(*ADDRESSES), Lowered], Origin] = {}
+    aliases: Mapping[Annotated[str, _one_of("afl", "soccer")], dict[str, str]] = {}
+    addresses: Mapping[Annotated[str, _one_of(*ADDRESSES)], Origin] = {}
 
     @field_validator("kicktipp", mode="before")
     @classmethod
     def _one_pool_or_many(cls, pools: object) -> object:
         return [pools] if isinstance(pools, Mapping) else pools
+
+    @field_validator("competitions", "aliases", "addresses", mode="before")
+    @classmethod
+    def _any_letter_case(cls, table: object) -> object:
+        return _lowered(table) if isinstance(table, Mapping) else table
+
+    @model_validator(mode="after")
+    def _aliases_are_not_typos(self) -> Self:
+        """A name that leads to itself is how the user says that a club is new."""
+        for sport, aliases in self.aliases.items():
+            names = known_names(sport)
+            for spelling, club in aliases.items():
+                if club not in aliases and names.find(club) is None and (meant := names.suggest(club)):
+                    advice = f'did you mean {meant}? If it is another club, add "{club}" = "{club}"'
+                    raise ValueError(f"aliases.{sport}.{spelling}: {club} is not a club; {advice}")
+        return self
 
     @model_validator(mode="after")
     def _competitions_are_known(self) -> Self:

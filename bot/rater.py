@@ -37,11 +37,9 @@ class Checkpoint:
 
 
 class Rater:
-    """Checkpoints are kept in a folder beside the store. They only save time: the folder may be deleted at will."""
-
     def __init__(self, store: Store, choice: Choice) -> None:
         self.store, self.choice = store, choice
-        self._file = store.path.with_name(f"{store.path.name}.ratings") / f"{choice.sport.name}-{choice.name}"
+        self._file = store.checkpoints / f"{choice.sport.name}-{choice.name}"
         self._recipe = hashlib.sha256(_code_digest() + repr(choice.spec.constants).encode()).digest()
         self._checkpoints = self._read_checkpoints()
 

@@ -1,5 +1,6 @@
 """The `teamsheet` command. Each subcommand is a module here, loaded only when it is asked for."""
 
+import gc
 import os
 import sqlite3
 from pathlib import Path
@@ -65,4 +66,5 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 def main(ctx: click.Context, config: Path | None, db: Path | None) -> None:
     """An unattended tipping bot for the AFL and soccer."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and threads only slow them down
+    gc.set_threshold(100_000)  # history is many small records with no cycles, which the collector would keep rescanning
     ctx.obj = Context(config, db)

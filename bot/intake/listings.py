@@ -50,7 +50,7 @@ class Listings:
         scored_by = self.source if listing.result else None
         listed = Entry(self._fixture(listing, home, away), listing.status, listing.result, scored_by)
         known = self._by_key(listing.key, listed.fixture)
-        stored = known or self._by_occasion(listed.fixture)
+        stored = known or self._by_occasion(listed)
         if stored is None and self.trust is Trust.INDEX:
             return None
         flipped = stored is not None and stored.fixture.home != home
@@ -80,17 +80,20 @@ class Listings:
             revise(self.store, self.sport, stored, Entry(stored.fixture, Status.POSTPONED))
         return None
 
-    def _by_occasion(self, listed: Fixture) -> Entry | None:
-        """The match between these clubs that this source has yet to claim: on the day, or moved from another."""
-        where = """competition = :competition AND season = :season AND home IN (:a, :b) AND away IN (:a, :b)
-                   AND NOT EXISTS (SELECT 1 FROM match_keys WHERE match = m.id AND source = :source)"""
-        values = {"competition": listed.competition, "season": listed.season, "source": self.source}
-        meetings = matches.select(self.store, where, values | {"a": listed.home, "b": listed.away})
-        meetings = [m for m in meetings if m.status is not Status.POSTPONED or m.fixture.home == listed.home]
-        meetings.sort(key=lambda meeting: abs(meeting.fixture.start - listed.start))
-        if meetings and abs(meetings[0].fixture.start - listed.start) <= SAME_OCCASION:
-            return meetings[0]
-        return next((meeting for meeting in meetings if _could_have_moved(meeting, listed)), None)
+    def _by_occasion(self, listed: Entry) -> Entry | None:
+        """The match between these clubs on that day, or else one that could have been moved from another."""
+        fixture = listed.fixture
+        where = "competition = :competition AND season = :season AND home IN (:a, :b) AND away IN (:a, :b)"
+        values = {"competition": fixture.competition, "season": fixture.season, "a": fixture.home, "b": fixture.away}
+        meetings = matches.select(self.store, where, values)
+        for meeting in sorted(meetings, key=lambda meeting: abs(meeting.fixture.start - fixture.start)):
+            same_day = abs(meeting.fixture.start - fixture.start) <= SAME_OCCASION
+            if same_day and Status.POSTPONED not in (meeting.status, listed.status):
+                return meeting  # even if the source had another id for it
+            unclaimed = matches.key_of(self.store, self.source, meeting.fixture.id)[0] is None
+            if unclaimed and _could_have_moved(meeting, fixture):
+                return meeting
+        return None
 
     def _merged(self, stored: Entry, listed: Entry) -> Entry:
         if self.trust is Trust.INDEX:

@@ -1,5 +1,6 @@
 """The one SQLite file. Each module of this package holds the queries about one kind of thing."""
 
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,6 +16,7 @@ VERSION = 1
 """The `user_version` that the last migration sets."""
 
 BUSY_SECONDS = 30.0
+SETTINGS = ("foreign_keys = ON", "journal_size_limit = 8000000", "temp_store = MEMORY")
 
 Parameters = Sequence[object] | Mapping[str, object]
 
@@ -40,12 +42,14 @@ class Store:
             raise UserError(f"cannot open the store {path}: {error}") from None
 
     @property
+    def checkpoints(self) -> Path:
+        """A folder beside the store. What is in it only saves time, so it may be deleted at will."""
+        return self.path.with_name(f"{self.path.name}.ratings")
+
+    @property
     def connection(self) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):
-            self._local.connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
-            self._local.connection.execute("PRAGMA foreign_keys = ON")
-            self._local.connection.execute("PRAGMA journal_size_limit = 8000000")
-            self._local.connection.execute(f"PRAGMA synchronous = {'OFF' if self._scratch else 'FULL'}")
+            self._local.connection = self._connect()
         connection: sqlite3.Connection = self._local.connection
         return connection
 
@@ -96,12 +100,21 @@ class Store:
         """A copy that is thrown away afterwards."""
         with TemporaryDirectory(prefix="teamsheet-") as folder:
             self.backup(Path(folder, "scratch.db"))
-            yield Store(Path(folder, "scratch.db"), scratch=True)
+            copy = Store(Path(folder, "scratch.db"), scratch=True)
+            if self.checkpoints.is_dir():
+                shutil.copytree(self.checkpoints, copy.checkpoints, ignore=shutil.ignore_patterns(".*"))
+            yield copy
 
     def close(self) -> None:
         """Close this thread's connection."""
         self.connection.close()
         del self._local.connection
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
+        for setting in (*SETTINGS, f"synchronous = {'OFF' if self._scratch else 'FULL'}"):
+            connection.execute(f"PRAGMA {setting}")
+        return connection
 
     def _upgrade(self) -> None:
         from filelock import FileLock

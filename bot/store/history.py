@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from bot.sports import Sport
 from bot.store import Store, matches
 from ratings.records import Kpis, Match, Sheet
 
-MATCHES_AT_ONCE = 100
+MATCHES_AT_ONCE = 40
 """Rows are Python objects until numpy has them, so reading in batches keeps memory low."""
 
 JULIAN_TO_ORDINAL = 1721424.5
@@ -48,7 +49,7 @@ def _sheets(store: Store, sport: Sport, ids: Sequence[int]) -> Iterator[tuple[in
               WHERE match IN (SELECT value FROM json_each(?)) ORDER BY match, player"""
     for first in range(0, len(ids), MATCHES_AT_ONCE):
         if rows := store.run(sql, [json.dumps(ids[first : first + MATCHES_AT_ONCE])]).fetchall():
-            table = np.array(rows, dtype=np.float64)
+            table = np.fromiter(chain.from_iterable(rows), np.float64, len(rows) * len(rows[0])).reshape(len(rows), -1)
             players, home = table[:, 1].astype(np.int64), table[:, 2] == 1
             born, positions = _births_and_positions(store, players)
             numbers, starts = np.unique(table[:, 0], return_index=True)

@@ -44,7 +44,8 @@ def _result(home: int, away: int, details: str) -> Result:
 
 def select(store: Store, where: str, parameters: Parameters = ()) -> list[Entry]:
     """The matches `m` that meet a condition, in order of start."""
-    rows = store.run(f"SELECT {COLUMNS} FROM matches m WHERE {where} ORDER BY m.start, m.home", parameters)
+    # The plus keeps SQLite from choosing an index for its order, when another would find the rows far sooner.
+    rows = store.run(f"SELECT {COLUMNS} FROM matches m WHERE {where} ORDER BY +m.start, m.home", parameters)
     return [_entry(row) for row in rows]
 
 

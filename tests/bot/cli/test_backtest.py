@@ -9,9 +9,7 @@ from bot.sports import sport_of
 from bot.store import Store
 from ratings.walk import walk_forward
 from scrapers.records import MARKET
-from tests.bot.cli.simulated import LEAGUES, Teamsheet, teamsheet  # noqa: F401
-
-# ruff: noqa: F811
+from tests.bot.cli.simulated import LEAGUES, Teamsheet
 
 
 def written(teamsheet, *words):

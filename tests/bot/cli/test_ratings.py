@@ -1,9 +1,6 @@
 import pytest
 
 from bot.store import Store
-from tests.bot.cli.simulated import LEAGUES, teamsheet  # noqa: F401
-
-# ruff: noqa: F811
 
 
 @pytest.mark.parametrize(("competition", "clubs"), [("afl", 18), ("eng", 6)])

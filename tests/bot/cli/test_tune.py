@@ -1,9 +1,5 @@
 import pytest
 
-from tests.bot.cli.simulated import teamsheet  # noqa: F401
-
-# ruff: noqa: F811
-
 TUNE = ("tune", "afl", "--model", "elo", "--from", 2017, "--to", 2017, "--budget", 12, "--measure", "bits")
 
 

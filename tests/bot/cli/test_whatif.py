@@ -5,9 +5,7 @@ import pytest
 from bot.store import Store, lineups, matches
 from ratings.records import Fixture, Lineup, Stage
 from scrapers.records import Status
-from tests.bot.cli.simulated import LEAGUES, teamsheet  # noqa: F401
-
-# ruff: noqa: F811
+from tests.bot.cli.simulated import LEAGUES
 
 MATCH = ("whatif", "afl", "cats", "Swans")
 

@@ -1,0 +1,48 @@
+from datetime import UTC, datetime
+
+from bot.cli.check import without_secrets
+from bot.sandbox.faults import Fault, Outage
+from bot.sandbox.sites import monash
+from bot.sandbox.sites.kicktipp import KicktippSite
+from bot.store import Store
+from tests.bot.cli.sites import world
+
+
+def test_it_reads_every_source_and_shows_what_it_would_submit_without_submitting(sites):
+    with sites(world("afl"), world("eng"), now=datetime(2025, 10, 7, tzinfo=UTC)) as (teamsheet, sandbox):
+        sandbox.clock.time = datetime(2026, 3, 17, tzinfo=UTC)
+        said = teamsheet("check", "--alert")
+        for part in ("afl-api", "footywire", "squiggle", "espn", "understat", "football-data", "monash-gauss"):
+            assert f"ok      {part}" in said
+        assert "Would submit at monash-info" in said
+        assert "ok      kicktipp-eng: logged in" in said
+        assert sandbox.monash.accepted == sandbox.site(KicktippSite).accepted == []
+        assert [alert.title for alert in sandbox.inbox.alerts] == ["Teamsheet test"]
+    assert Store(teamsheet.db).value("SELECT count(*) FROM matches") == 0
+
+
+def test_a_changed_layout_is_a_failure_with_advice_and_a_saved_reply_without_the_password(sites, tmp_path):
+    with sites() as (teamsheet, sandbox):
+        sandbox.faults.outages += [Outage("monash", Fault.LAYOUT), Outage("squiggle", Fault.FORBIDDEN)]
+        done = teamsheet.invoke("check", "--save", "replies")
+    assert done.exit_code == 1
+    assert "FAILED  monash-normal" in done.output
+    assert "The site may have changed" in done.output
+    assert "The site is turning this machine away" in done.output
+    reply = (tmp_path / "replies" / "monash-normal.txt").read_text()
+    assert "passwd" in reply
+    assert monash.PASSWORD not in reply + done.output
+
+
+def test_a_wrong_password_is_tried_once_and_run_does_not_try_it_again(sites, tmp_path):
+    with sites() as (teamsheet, sandbox):
+        (tmp_path / "monash").write_text("a-wrong-password")
+        assert "Log in with a browser" in teamsheet.invoke("check").output
+        teamsheet("run", "--once")
+        assert sandbox.monash.wrong_passwords == 1
+
+
+def test_saved_replies_lose_hidden_values_and_tokens():
+    page = """<input type=hidden name=p value='c2VjcmV0'><input name="game1" value="12"> {"token": "abc"}"""
+    expected = """<input type=hidden name=p value="[removed]"><input name="game1" value="12"> {"token": "[removed]"}"""
+    assert without_secrets(page) == expected

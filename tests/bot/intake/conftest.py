@@ -1,0 +1,3 @@
+from tests.bot.intake.desk import desk
+
+__all__ = ["desk"]

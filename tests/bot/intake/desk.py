@@ -1,0 +1,55 @@
+"""A small store, and short ways to tell it what a source said."""
+
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+
+from bot.intake.clubs import Clubs
+from bot.intake.listings import Listings, Trust
+from bot.intake.people import People
+from bot.intake.reports import Reports
+from bot.sports import sport_of
+from bot.store import Store, matches
+from ratings.records import Result
+from scrapers.records import Club, Listing, Report, Status
+
+START = datetime(2024, 4, 6, 9, 30, tzinfo=UTC)
+
+
+def listing(key, home="Carlton", away="Richmond", days=0, score=None, **more):
+    clubs = (Club(*club) if isinstance(club, tuple) else Club(club) for club in (home, away))
+    result = Result(*score) if score else None
+    fields = {"status": Status.COMPLETE if score else Status.SCHEDULED, "result": result} | more
+    competition, season = fields.pop("competition", "afl"), fields.pop("season", 2024)
+    return Listing(key, competition, season, START + timedelta(days=days), *clubs, **fields)
+
+
+class Desk:
+    def __init__(self, store):
+        self.store, self.notices, self.aliases = store, [], {}
+
+    def lists(self, source, *listings, trust=Trust.FIRST):
+        sport = sport_of(listings[0].competition)
+        clubs = Clubs(self.store, sport.name, source, self.aliases, self.notices.append)
+        return Listings(self.store, sport, source, trust, clubs).take(listings)
+
+    def people(self, source, sport="afl"):
+        return People(self.store, sport, source, self.notices.append)
+
+    def reports(self, source, match, *lines, result=None, flipped=False, supplement=False):
+        sport = sport_of(matches.get(self.store, match).fixture.competition)
+        reports = Reports(self.store, sport, self.people(source, sport.name))
+        reports.take(match, Report(lines, result), flipped=flipped, supplement=supplement)
+        reports.record_flaws([match])
+
+    @property
+    def entries(self):
+        return matches.select(self.store, "1")
+
+    def stamp(self, sport="afl"):
+        return matches.stamp(self.store, sport, date.max)
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return Desk(Store(tmp_path / "store.db", scratch=True))
