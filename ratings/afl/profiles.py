@@ -80,6 +80,10 @@ class Profiles:
         table = self._table.take([self._rows.get(player, DEBUTANT) for player in players], axis=0)
         return (self._aged(table) if after_summer else table)[:, : len(TRAITS)]
 
+    def variance(self, player: int) -> float:
+        """How unsure each of a player's traits is, but for his experience."""
+        return float(self._table[self._rows.get(player, DEBUTANT), VARIANCE])
+
     def observe(self, sheet: Sheet) -> Floats:
         """Learn from a sheet, and return the home side's total profile less the away side's, as they stood before."""
         rows = self._enrol(sheet.players.tolist())

@@ -7,7 +7,7 @@ game changes. Margins are learned in units of the league's recent scoring, and s
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from math import sqrt
@@ -93,7 +93,10 @@ class Stack:
         return ladder({club: self._strength(club, on, on.year) + side for club, side in sides.items()})
 
     def players(self, on: date) -> list[PlayerRating]:
-        return self._squads.ratings(self._elo.clubs(), partial(self._over_average, on.year))
+        """A player's sd is what his filter leaves unknown, taking the errors in his traits to be independent."""
+        worth = float(np.linalg.norm(self._trait_worth()[RATING:]))
+        ratings = self._squads.ratings(self._elo.clubs(), partial(self._over_average, on.year))
+        return [replace(rating, sd=worth * sqrt(self._profiles.variance(rating.player))) for rating in ratings]
 
     def _learn(self, match: Match) -> None:
         fixture, constants = match.fixture, self._constants

@@ -105,3 +105,8 @@ def test_the_denoised_margin_blends_points_shots_and_entries_and_discounts_frees
     assert denoised_margin(match(0, (80, 95), players, goals), constants) == pytest.approx(-3.75 + 18.3 + 11 - 11)
     assert denoised_margin(match(0, (80, 95), None, goals), constants) == pytest.approx(-3.75 + 0.75 * 36.6)
     assert denoised_margin(match(0, (80, 95)), constants) == pytest.approx(-15)
+
+
+def test_a_player_who_has_been_seen_little_is_less_certain(model):
+    by_games = sorted(model.players(date(2023, 12, 1)), key=lambda rating: rating.games)
+    assert by_games[0].sd > by_games[-1].sd > 0
