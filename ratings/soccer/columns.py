@@ -6,7 +6,7 @@ import numpy as np
 
 from ratings.records import Match, Sheet
 from ratings.soccer.arrays import Floats, Growing, Ints
-from ratings.soccer.segments import MINUTE_OFF, MINUTE_ON, MOST_REDS
+from ratings.soccer.segments import MOST_REDS
 
 DAYS_A_YEAR = 365.25
 YOUNGEST, OLDEST = 16, 42
@@ -46,23 +46,25 @@ class Columns:
         self.competitions: dict[str, int] = {}
         self.born = Growing()
         """By column, as are all the tables here. NaN for an unknown birth date, and for what is not a player."""
-        self.born.extend(np.full(FIXED, np.nan))
-        self.played_in: dict[str, Growing] = {}
+        self._played_in: dict[str, Growing] = {}
         """C_p: 1 for the players who have appeared in each competition."""
+        self._pad()
 
     def enrol(self, match: Match, sheet: Sheet) -> Ints:
         """Make room for all that is new in a match, and give the column of each row of its sheet."""
         competition = match.fixture.competition
         if competition not in self.competitions:
             self.home_advantages[competition], self.competitions[competition] = self._take(), self._take()
-            self.played_in[competition] = Growing()
-            self.played_in[competition].pad(self.count)
+            self._played_in[competition] = Growing()
         players = sheet.players.tolist()
-        if not self.players.keys() >= set(players):
-            self._add_players(sheet)
+        for player in players:
+            if player not in self.players:
+                self.players[player] = self._take()
+        if len(self.born.rows) < self.count:
+            self._pad()
         columns = self.of(players)
         self.born.rows[columns] = np.where(np.isnan(sheet.born), self.born.rows[columns], sheet.born)
-        self.played_in[competition].rows[columns] = 1
+        self._played_in[competition].rows[columns] = 1
         return columns
 
     def of(self, players: Iterable[int]) -> Ints:
@@ -77,20 +79,15 @@ class Columns:
 
     def competition_shares(self) -> Floats:
         """1 / |C_p| where a player (a column) has appeared in a competition (a row)."""
-        played = np.array([table.rows for table in self.played_in.values()])
+        played = np.array([table.rows for table in self._played_in.values()])
         shares: Floats = played / np.maximum(played.sum(axis=0), 1)
         return shares
 
-    def _add_players(self, sheet: Sheet) -> None:
-        """Ids have no say in the order, so that a store with other ids gives the same sums to the last digit."""
-        order = np.lexsort((sheet.stats[:, MINUTE_OFF], sheet.stats[:, MINUTE_ON], sheet.born, sheet.home))
-        for player in sheet.players[order].tolist():
-            if player not in self.players:
-                self.players[player] = self._take()
-
     def _take(self) -> int:
         self.count += 1
-        self.born.extend([np.nan])
-        for table in self.played_in.values():
-            table.pad(self.count)
         return self.count - 1
+
+    def _pad(self) -> None:
+        self.born.extend(np.full(self.count - len(self.born.rows), np.nan))
+        for table in self._played_in.values():
+            table.pad(self.count)

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, time
+from datetime import date
+from statistics import fmean
 
 import numpy as np
 
@@ -51,6 +52,10 @@ class DayByDay(ABC):
     def values(self, club: str, players: Sequence[int], on: date) -> Floats:
         """The goals a match that each of some team-mates adds, on any scale's zero."""
 
+    def side_value(self, club: str, eleven: Eleven, on: date) -> float:
+        """The goals a match that a side is worth, on the scale of `values`."""
+        return side_total(self.values(club, list(eleven), on), eleven) if eleven else 0.0
+
     def trains_on(self, match: Match) -> bool:
         """Whether the covariates say anything of a match, so that the logit can learn from it."""
         return match.sheet is not None
@@ -96,35 +101,33 @@ class DayByDay(ABC):
         average = self._average_player(on)
         return [
             PlayerRating(player, club, value - average, games=self.squads.games[player])
-            for club in self.squads.playing(on)
-            if (members := list(self.squads.members(club, on)))
+            for club, squad in self.squads.playing().items()
+            if (members := list(self.squads.members(club, squad.played)))
             for player, value in zip(members, self.values(club, members, on).tolist(), strict=True)
         ]
 
     def teams(self, on: date) -> list[TeamRating]:
-        """A club's value is its mean margin over the clubs of its competition, itself among them."""
-        leagues: dict[str, list[str]] = {}
-        for club, squad in self.squads.playing(on).items():
-            leagues.setdefault(squad.competition, []).append(club)
+        leagues: dict[str, dict[str, float]] = {}
+        for club, eleven in self._likely_elevens().items():
+            leagues.setdefault(self.squads.clubs[club].competition, {})[club] = self.side_value(club, eleven, on)
+        means = {league: fmean(values.values()) for league, values in leagues.items()}
         return [
-            TeamRating(club, league, float(np.mean([self._margin(league, club, other, on) for other in clubs])))
-            for league, clubs in leagues.items()
-            for club in clubs
+            TeamRating(club, league, value - means[league])
+            for league, values in leagues.items()
+            for club, value in values.items()
         ]
 
-    def _margin(self, competition: str, home: str, away: str, on: date) -> float:
-        season = on.year
-        fixture = Fixture(0, competition, season, datetime.combine(on, time(), UTC), home, away, neutral=True)
-        return scorelines.margin(self._scorelines(self.sides(fixture, UNANNOUNCED)))
+    def _likely_elevens(self) -> dict[str, Eleven]:
+        return {club: self.squads.eleven(club, Lineup(), squad.played) for club, squad in self.squads.playing().items()}
 
     def _scorelines(self, sides: Sides) -> Floats:
         return scorelines.scorelines(self.chances(sides), self.openness(sides.fixture))
 
     def _average_player(self, on: date) -> float:
         """The mean value of a place in the likely elevens of all the clubs."""
-        elevens = {club: self.squads.eleven(club, Lineup(), on) for club in self.squads.playing(on)}
+        elevens = self._likely_elevens()
         totals = [side_total(self.values(club, list(xi), on), xi) for club, xi in elevens.items() if xi]
-        return float(np.mean(totals)) / SIDE if totals else 0.0
+        return fmean(totals) / SIDE if totals else 0.0
 
 
 def side_total(values: Floats, eleven: Eleven) -> float:

@@ -4,6 +4,7 @@ from ratings.model import ModelSpec
 from ratings.soccer.model_one import TUNED_THROUGH, ModelOne, ModelOneConstants
 from ratings.soccer.performance import XG_SOURCE
 from ratings.soccer.state_space import StateSpace, StateSpaceConstants
+from ratings.soccer.studies.models import STUDY_MODELS
 
 MODELS: dict[str, ModelSpec] = {
     "default": ModelSpec(
@@ -16,4 +17,5 @@ MODELS: dict[str, ModelSpec] = {
     "plus-minus": ModelSpec(
         "The paper's Model 1: plus-minus ratings alone", ModelOne, ModelOneConstants(), TUNED_THROUGH
     ),
+    **STUDY_MODELS,
 }

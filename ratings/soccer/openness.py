@@ -16,9 +16,9 @@ OVERALL_MEMORY = 1000
 class OpennessConstants:
     """Each rate is the share of a surprise that is learned."""
 
-    club_openness_rate: float = tunable(0.015, 0.0, 0.05)
-    league_openness_rate: float = tunable(0.003, 0.0, 0.02)
-    openness_memory: float = tunable(0.99, 0.9, 1.0)
+    club_openness_rate: float = tunable(0.022, 0.0, 0.05)
+    league_openness_rate: float = tunable(0.002, 0.0, 0.02)
+    openness_memory: float = tunable(0.995, 0.9, 1.0)
     """What a club keeps of its openness from one match to the next."""
 
 

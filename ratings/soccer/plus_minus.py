@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
 from scipy import sparse
 
 from ratings.model import tunable
-from ratings.records import Match
+from ratings.records import Match, Sheet
 from ratings.soccer.arrays import Floats, Ints
 from ratings.soccer.columns import (
     AGES,
@@ -30,9 +30,9 @@ from ratings.soccer.teammates import Teammates
 
 DECIDED = 2
 """The lead, in goals, beyond which a segment takes the weight rho4."""
-DAILY_TOLERANCE = 1e-2
-"""How far above its minimum a day's solve may leave the objective, in squared goals. What is left is not lost: the
-next day's solve starts from it."""
+DAILY_TOLERANCE = 2e-3
+"""How far above its minimum a day's solve may leave the objective, in squared goals for each new match. That moves a
+margin by about 0.01. What is left is not lost: the next day's solve starts from it."""
 EXACT = 1e-14
 
 
@@ -42,13 +42,13 @@ class PlusMinusConstants:
 
     shrinkage: float = tunable(16.0, 4.0, 40.0)
     """λ."""
-    yearly_discount: float = tunable(0.1, 0.0, 0.6)
+    yearly_discount: float = tunable(0.2, 0.0, 0.6)
     """rho1."""
     duration_offset: float = tunable(300.0, 10.0, 600.0)
     """rho2, in minutes."""
     duration_scale: float = 300.0
     """rho3, in minutes. It only rescales λ."""
-    decided_weight: float = tunable(1.0, 0.3, 3.0)
+    decided_weight: float = tunable(1.6, 0.3, 3.0)
     """rho4."""
     similar_weight: float = tunable(0.85, 0.0, 0.99)
     """w_SIM."""
@@ -67,6 +67,14 @@ def segment_weights(segments: Segments, constants: PlusMinusConstants) -> Floats
     decided = np.minimum(abs(segments.lead_before), abs(segments.lead_after)) >= DECIDED
     duration = (segments.minutes + constants.duration_offset) / constants.duration_scale
     return duration * np.where(decided, constants.decided_weight, 1.0)
+
+
+def _in_own_order(match: Match) -> Match:
+    """With its sheet in an order that owes nothing to the ids, so that another store's sums round the same way."""
+    if (sheet := match.sheet) is None:
+        return match
+    rows = np.lexsort((*sheet.stats.T, sheet.born, sheet.home))
+    return replace(match, sheet=Sheet(sheet.players[rows], sheet.home[rows], sheet.born[rows], sheet.stats[rows]))
 
 
 @dataclass(frozen=True)
@@ -98,12 +106,12 @@ class PlusMinus:
 
     def observe(self, matches: Sequence[Match]) -> None:
         """Add a day's matches, and bring the ratings up to date."""
-        if self.add(matches):
-            self.solve(DAILY_TOLERANCE)
+        if added := self.add(matches):
+            self.solve(DAILY_TOLERANCE * added)
 
-    def add(self, matches: Sequence[Match]) -> bool:
-        """Add a day's matches without solving, and say whether any had segments."""
-        usable = [(match, segments) for match in matches if (segments := split(match))]
+    def add(self, matches: Sequence[Match]) -> int:
+        """Add a day's matches without solving, and count those that had segments."""
+        usable = [(match, segments) for match in matches if (segments := split(_in_own_order(match)))]
         if usable:
             day = usable[0][0].fixture.result_day.toordinal()
             self._design.discount(math.exp(-self.constants.yearly_discount * (day - self._day) / DAYS_A_YEAR))
@@ -111,18 +119,17 @@ class PlusMinus:
             played = [(segments, self._add_match(match, segments)) for match, segments in usable]
             self._teammates.observe(played, day, self.columns.born.rows)
             self.solution = np.append(self.solution, level * self.columns.are_players()[len(self.solution) :])
-        return bool(usable)
+        return len(usable)
 
     def solve(self, tolerance: float = EXACT) -> None:
         """Minimise the objective as it stands on the day of the latest segments."""
         if not self.columns.players:
             return
         data, penalty = self._design.gram(), self._penalty()
-        start = self.solution
         self.solution = conjugate_gradients(
             lambda x: data(x) + penalty.gram(x),
             self._design.moments.rows,
-            start,
+            self.solution,
             self._preconditioner(penalty),
             tolerance,
         )

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from ratings.records import Lineup, Match
+from ratings.records import Fixture, Lineup, Match
 from ratings.soccer.segments import SIDE, STARTER
 
 MEMORY = 0.8
@@ -14,6 +14,7 @@ SUBSTITUTE = 0.25
 FORGOTTEN = 1e-3
 STILL_PLAYING = timedelta(days=200)
 """Longer than any break between seasons."""
+OPENING_WEEKS = timedelta(weeks=3)
 
 
 @dataclass
@@ -21,7 +22,10 @@ class Squad:
     """A club as of its latest match."""
 
     competition: str
+    """Its league, which is where it played its first match of a season that was not a knockout."""
     played: date
+    season: int = 0
+    league_season: int = 0
     named: date = date.min
     """The day of its latest match with a line-up."""
     starts: dict[int, float] = field(default_factory=dict)
@@ -33,14 +37,15 @@ class Squads:
         self.clubs: dict[str, Squad] = {}
         self.games: Counter[int] = Counter()
         self._club_of: dict[int, str] = {}
+        self._seasons: dict[str, tuple[int, date]] = {}
+        """Each competition's latest season, and the day on which it opened."""
 
     def observe(self, match: Match) -> None:
         fixture, sheet = match.fixture, match.sheet
+        if fixture.season > self._seasons.get(fixture.competition, (0, date.min))[0]:
+            self._seasons[fixture.competition] = fixture.season, fixture.day
         for club, at_home in ((fixture.home, True), (fixture.away, False)):
-            squad = self.clubs.setdefault(club, Squad(fixture.competition, fixture.day))
-            squad.played = fixture.day
-            if not fixture.knockout:
-                squad.competition = fixture.competition
+            self._enter(club, fixture)
             if sheet is not None and (rows := sheet.home == at_home).any():
                 starters = (sheet.stats[rows, STARTER] == 1).tolist()
                 self._field(club, dict(zip(sheet.players[rows].tolist(), starters, strict=True)), fixture.day)
@@ -60,10 +65,27 @@ class Squads:
         others = {player: members.get(player, 0.0) for player in lineup.contenders or members if player not in places}
         return places | _fill(SIDE - len(places), others)
 
-    def playing(self, on: date) -> dict[str, Squad]:
-        """The clubs that played in the months before the latest match, or before the day if that is soon after it."""
-        latest = max((squad.played for squad in self.clubs.values()), default=on)
-        return {club: squad for club, squad in self.clubs.items() if latest - squad.played <= STILL_PLAYING}
+    def playing(self) -> dict[str, Squad]:
+        """The clubs of each competition's latest season, and of the one before until all have had time to start."""
+        latest = max((squad.played for squad in self.clubs.values()), default=date.min)
+        return {
+            club: squad
+            for club, squad in self.clubs.items()
+            if latest - squad.played <= STILL_PLAYING and not self._has_left(squad, latest)
+        }
+
+    def _has_left(self, squad: Squad, today: date) -> bool:
+        season, opened = self._seasons[squad.competition]
+        return squad.season < season and today - opened > OPENING_WEEKS
+
+    def _enter(self, club: str, fixture: Fixture) -> None:
+        if club not in self.clubs:
+            self.clubs[club] = Squad(fixture.competition, fixture.day)
+        squad = self.clubs[club]
+        squad.played = fixture.day
+        if not fixture.knockout and fixture.season > squad.league_season:
+            squad.competition, squad.league_season = fixture.competition, fixture.season
+        squad.season = fixture.season
 
     def _field(self, club: str, started: dict[int, bool], day: date) -> None:
         starts = {player: MEMORY * count for player, count in self.members(club, day).items() if count > FORGOTTEN}

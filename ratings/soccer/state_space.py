@@ -7,7 +7,7 @@ from datetime import date
 from ratings.model import tunable
 from ratings.records import Fixture, Match
 from ratings.soccer.arrays import Floats
-from ratings.soccer.day_by_day import DayByDay, Sides
+from ratings.soccer.day_by_day import DayByDay, Eleven, Sides
 from ratings.soccer.openness import Openness, OpennessConstants
 from ratings.soccer.ordered_logit import Prior
 from ratings.soccer.performance import PerformanceConstants, Performances
@@ -15,8 +15,8 @@ from ratings.soccer.strengths import StrengthConstants, Strengths
 
 PRIORS = (Prior(1.3, 0.15), Prior(1.4, 0.15))
 """Logits for each goal of home advantage, and of strength."""
-GOALS_PER_PERFORMANCE = 1.2
-"""The margin that a goal of strength is worth. Shots and corners are shared more evenly than goals."""
+GOALS_PER_LOGIT = 0.96
+"""The slope of the expected margin, which is all but straight."""
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,13 @@ class StateSpace(DayByDay):
         for match in matches:
             performance = self._performances.judge(match)
             expected = self._strengths.observe(match, performance)
-            self._openness.observe(match.fixture, GOALS_PER_PERFORMANCE * expected, performance.total)
+            self._openness.observe(match.fixture, self._goals_per_strength * expected, performance.total)
 
     def values(self, club: str, players: Sequence[int], on: date) -> Floats:
-        return GOALS_PER_PERFORMANCE * self._strengths.values(club, players, on.toordinal())
+        return self._goals_per_strength * self._strengths.values(club, players, on.toordinal())
+
+    def side_value(self, club: str, eleven: Eleven, on: date) -> float:
+        return self._goals_per_strength * self._strengths.standing(club, eleven, on.toordinal())
 
     def trains_on(self, match: Match) -> bool:
         return True
@@ -60,3 +63,7 @@ class StateSpace(DayByDay):
         chances[1] *= (self._openness.overall / self.openness(sides.fixture)) ** self._draw_elasticity
         total: float = chances.sum()
         return chances / total
+
+    @property
+    def _goals_per_strength(self) -> float:
+        return GOALS_PER_LOGIT * float(self.logit.estimate.coefficients[1])

@@ -63,12 +63,11 @@ class Strengths:
         return 0.0 if fixture.neutral else self._league(fixture).home_advantage
 
     def strength(self, fixture: Fixture, name: str, eleven: Eleven) -> float:
-        """A side of whom nothing is known is taken to be picked as its club's last ones were."""
-        club, day = self._club(fixture, name), fixture.day.toordinal()
-        if not eleven:
-            return club.usual_strength(day)
-        worth = club.worth(day)
-        return float(worth[: PLAYERS.start].sum()) + side_total(self._values(club, worth, list(eleven), day), eleven)
+        return self._strength(self._club(fixture, name), eleven, fixture.day.toordinal())
+
+    def standing(self, name: str, eleven: Eleven, day: int) -> float:
+        """The strength of a known club, in the league where it last played."""
+        return self._strength(self._clubs[name], eleven, day)
 
     def values(self, name: str, players: Sequence[int], day: int) -> Floats:
         club = self._clubs.get(name) or Club(self._constants, day, 0.0, 0.0)
@@ -155,6 +154,13 @@ class Strengths:
         if belief := self._unattached.get(player):
             return belief.moved(day, self._constants)
         return Belief(0.0, self._constants.player_variance, day)
+
+    def _strength(self, club: Club, eleven: Eleven, day: int) -> float:
+        """A side of whom nothing is known is taken to be picked as its club's last ones were."""
+        if not eleven:
+            return club.usual_strength(day)
+        worth = club.worth(day)
+        return float(worth[: PLAYERS.start].sum()) + side_total(self._values(club, worth, list(eleven), day), eleven)
 
     def _values(self, club: Club, worth: Floats, players: Sequence[int], day: int) -> Floats:
         rows, outsider = club.rows, float(club.regularity(np.zeros(1))[0])

@@ -1,0 +1,84 @@
+"""Time and memory per daily update, on simulated leagues of the paper's size and ten times that. Exits 1 on a miss.
+
+python benchmarks/soccer_scaling.py      (about five minutes)
+"""
+
+import pickle
+import resource
+import sys
+import time
+import tracemalloc
+from collections.abc import Sequence
+
+import click
+from threadpoolctl import threadpool_limits
+
+from bot.cli.tables import show
+from bot.sandbox.simulate import soccer_league
+from bot.tabular import Row
+from ratings.model import Model
+from ratings.records import Match
+from ratings.soccer.models import MODELS
+from ratings.walk import days
+
+PAPER_MATCHES, PAPER_LEAGUES, SEASONS = 16_430, 5, range(2009, 2018)
+SCALE = 10
+NAMES = ("default", "plus-minus")
+TIMED_DAYS = 30
+MEGABYTE = 1e6
+MOST_MEGABYTES = 1000
+
+
+def history(scale: int) -> list[list[Match]]:
+    """More leagues over the same years, so a day brings more matches too."""
+    leagues = [f"league-{number}" for number in range(PAPER_LEAGUES * scale)]
+    matches = soccer_league(0, SEASONS, leagues, kpis=False).matches[: PAPER_MATCHES * scale]
+    return [batch for _, batch in days(matches)]
+
+
+def seconds(model: Model, batches: Sequence[list[Match]]) -> float:
+    began = time.process_time()
+    for batch in batches:
+        model.observe(batch)
+    return time.process_time() - began
+
+
+def megabytes(pickled: bytes, batches: Sequence[list[Match]]) -> float:
+    """The most that a model and its updates hold at once."""
+    tracemalloc.start()
+    seconds(pickle.loads(pickled), batches)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / MEGABYTE
+
+
+def measure(name: str, batches: list[list[Match]]) -> Row:
+    model, timed = MODELS[name].build(MODELS[name].constants), batches[-TIMED_DAYS:]
+    seconds(model, batches[:-TIMED_DAYS])
+    memory = megabytes(pickle.dumps(model), timed)
+    each = 1000 * seconds(model, timed) / TIMED_DAYS
+    return {"model": name, "matches": sum(map(len, batches)), "ms an update": each, "MB": memory}
+
+
+def at_scale(scale: int) -> list[Row]:
+    batches = history(scale)
+    return [measure(name, batches) for name in NAMES]
+
+
+@click.command(help=__doc__)
+@threadpool_limits.wrap(1)
+def main() -> None:
+    small = at_scale(1)
+    process = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / MEGABYTE  # Linux counts KiB
+    large = at_scale(SCALE)
+    show(small + large, title="Simulated leagues, CPU time", digits={"ms an update": 1, "MB": 1})
+    click.echo(f"At the paper's size the whole process, with its matches, peaked at {process:.0f} MB.")
+    growths = [
+        after[key] / before[key] for before, after in zip(small, large, strict=True) for key in ("ms an update", "MB")
+    ]
+    click.echo(f"For {SCALE} times the data, the steepest growth is {max(growths):.1f} times.")
+    sys.exit(process > MOST_MEGABYTES or max(growths) > SCALE)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+from dataclasses import replace
+
+from ratings.records import Lineup, Stage
+from ratings.soccer.squads import Squads
+from tests.ratings.soccer.made_up import HOME, fixture, match
+
+SOON = fixture(30).day
+
+
+def after(*matches):
+    squads = Squads()
+    for game in matches:
+        squads.observe(game)
+    return squads
+
+
+def test_one_match_on_the_bench_does_not_cost_a_regular_his_place():
+    squads = after(match(), match(day=7), match(day=14, home=range(2, 13)))
+    assert squads.eleven("Reds", Lineup(), SOON) == dict.fromkeys(HOME, 1)
+
+
+def test_open_places_go_to_the_contenders_and_a_tie_is_shared():
+    squads = after(match(subs=[(60, 1, 12), (60, 2, 13)]))
+    lineup = Lineup(Stage.SQUAD, frozenset(HOME[1:]), frozenset({12, 13, 99}))
+    assert squads.eleven("Reds", lineup, SOON) == dict.fromkeys(HOME[1:], 1) | {12: 0.5, 13: 0.5}
+
+
+def test_a_player_leaves_his_club_when_he_plays_for_another():
+    moved = match(day=7, home=[1, *range(41, 51)])
+    squads = after(match(), replace(moved, fixture=replace(moved.fixture, home="Greens")))
+    assert 1 not in squads.members("Reds", SOON)
+    assert squads.games[1] == 2
+
+
+def test_last_years_line_up_is_no_guide():
+    assert after(match()).eleven("Reds", Lineup(), fixture(400).day) == {}
+
+
+def test_a_relegated_club_drops_out_once_the_new_season_is_under_way():
+    opening, later = (match(day=day, season=2021) for day in (90, 120))
+    opening, later = (replace(game, fixture=replace(game.fixture, away="Greens")) for game in (opening, later))
+    assert set(after(match(), opening).playing()) == {"Reds", "Blues", "Greens"}
+    assert set(after(match(), opening, later).playing()) == {"Reds", "Greens"}
