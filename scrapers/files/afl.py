@@ -30,7 +30,7 @@ RANGES = dict.fromkeys(AFL_COLUMNS, COUNT) | {
     "disposal_efficiency": cells.PERCENTAGE,
     "supercoach": Range(-100, 400),
     "rating_points": Range(-50, 100),
-    "metres_gained": Range(-1000, 3000, whole=True),
+    "metres_gained": Range(-1000, 3000),
 }
 SHOTS = ("home_goals", "home_behinds", "away_goals", "away_behinds")
 FINALS = ("WF", "EF", "QF", "SF", "PF", "GF")

@@ -45,7 +45,8 @@ def reports(files: Folder, played: Matches, clubs: Names) -> tuple[Reports, list
         ["minute_on", "added_on", "minute_off", "added_off", "off_reason", "sent_off", "red_minute", "minutes_played"],
     )
     appearances = Appearances(table, played, _people(files))
-    home, sheet = played.sides(table, table.optional("side", cells.is_home), clubs), _sheet(table)
+    home = played.sides(table, table.optional("side", cells.is_home), clubs)
+    sheet, doubts = _sheet(table)
     providers, notes = _providers(files, played, appearances, _minutes_played(table, sheet))
     stats = {column: _column(sheet[column]) for column in SOCCER_COLUMNS}
 
@@ -53,7 +54,7 @@ def reports(files: Folder, played: Matches, clubs: Names) -> tuple[Reports, list
         parts = zip(rows.tolist(), cells.known(stats, rows), _kpis(providers, rows.tolist()), strict=True)
         return [Line(appearances.people[row], home[row], line, kpis) for row, line, kpis in parts]
 
-    return Reports(appearances.rows, lines), [*appearances.notes, *notes]
+    return Reports(appearances.rows, lines), [*appearances.notes, *doubts, *notes]
 
 
 def _column(values: NDArray[np.float64]) -> Column[float | None]:
@@ -87,18 +88,23 @@ def _minute(cell: str) -> float:
     return int(found[1]) + int(found[2] or 0) / 100
 
 
-def _sheet(table: Table) -> dict[str, NDArray[np.float64]]:
-    """The sheet's columns. A card shown to a player who had already been replaced is not why he left."""
+def _sheet(table: Table) -> tuple[dict[str, NDArray[np.float64]], list[str]]:
+    """The sheet's columns, and notes on them. A card shown to a player already replaced is not why he left."""
     starter, on = table.optional("starter", cells.flag).array(), minutes(table, "minute_on", "added_on").array()
     off, carded = minutes(table, "minute_off", "added_off").array(), minutes(table, "red_minute").array()
     reasons = table.optional("off_reason", cells.one_of({word: word for word in OFF_REASONS}))
     unstated, stayed, dismissed = (reasons.equals(reason) for reason in (None, "end", "red"))
     red = dismissed | (unstated & table.optional("sent_off", cells.flag).equals(True))
-    table.refuse((starter == 1) & (on > 1), "a starter cannot come on later")
-    table.refuse(np.floor(off) < np.floor(on), "the player goes off before he comes on")
+    impossible = ((starter == 1) & (on > 1)) | (np.floor(off) < np.floor(on))
     off = np.where(np.isnan(off) & red, carded, off)
     off = np.where(np.isnan(off) & ~red & (unstated | stayed), FULL_TIME, off)
-    return {"starter": starter, "minute_on": np.where(starter == 1, 0, on), "minute_off": off, "sent_off": red * 1.0}
+    on = np.where(impossible, np.nan, np.where(starter == 1, 0, on))
+    notes = [
+        f"{table.name}: in {impossible.sum():,} rows, such as row {line}, the minutes cannot be right, "
+        "so those matches are left out of the player ratings"
+        for line in table.lines[impossible][:1]
+    ]
+    return {"starter": starter, "minute_on": on, "minute_off": off, "sent_off": red * 1.0}, notes
 
 
 def _minutes_played(table: Table, sheet: Mapping[str, NDArray[np.float64]]) -> NDArray[np.float64]:

@@ -77,10 +77,6 @@ class Table:
     def error(self, row: int, cause: str) -> FileError:
         return FileError(f"{self.name}, row {self.lines[row]}: {cause}")
 
-    def refuse(self, wrong: NDArray[np.bool_], cause: str) -> None:
-        if wrong.any():
-            raise self.error(int(wrong.argmax()), cause)
-
     def optional(self, column: str, parse: Callable[[str], T]) -> Column[T | None]:
         """A column parsed, where `parse` raises a ValueError that says what is wrong with a cell."""
         return self._parse(column, lambda cell: None if cell is None else parse(cell))

@@ -34,6 +34,16 @@ def test_any_league_loads_under_its_own_names(read):
     assert third.status == Status.SCHEDULED
 
 
+@pytest.mark.parametrize(("slip", "row"), [(("45,2,80", "85,,80"), 4), (("H,1,1,0", "H,1,1,60"), 2)])
+def test_impossible_minutes_become_unknown_and_are_reported(read, slip, row):
+    def timed(archive):
+        return sum("minute_on" in line.stats for report in archive.reports.values() for line in report.lines)
+
+    clean, flawed = timed(read()), read(appearances=slip)
+    assert timed(flawed) == clean - 1
+    assert any(f"such as row {row}, the minutes cannot be right" in note for note in flawed.notes)
+
+
 def test_a_result_has_its_goals_in_order_and_its_team_statistics(read):
     home = {"home_shots": 12, "home_shots_on_target": 5, "home_corners": 3}
     away = {"away_shots": 7, "away_shots_on_target": 2, "away_corners": 0, "away_fouls": 11}
@@ -109,8 +119,6 @@ def test_numbered_clubs_are_not_typos(read):
         ("matches", "2022-23", "last", "row 2: season 'last' is not a season"),
         ("matches", "08-05T", "09-05T", "row 2: the start, 2022-09-05 19:00 UTC, is not on the row's date"),
         ("matches", "T19:00Z", "", "row 2: kickoff_utc '2022-08-05' has no time of day"),
-        ("appearances", "45,2,80", "85,,80", "row 4: the player goes off before he comes on"),
-        ("appearances", "H,1,1,0", "H,1,1,60", "row 2: a starter cannot come on later"),
         ("goals", "46", "460", "row 2: minute '460' is not a minute"),
         ("goals", "s1,A", "s1,X", "row 3: side 'X' is not one of H, A"),
         ("team_stats", "s1,A", "s1,home", "row 3: this side's match is also in row 2"),
