@@ -1,6 +1,6 @@
 """The day-by-day soccer backtest beside daily refits by other libraries. Exits 1 if a target is missed.
 
-python benchmarks/soccer_speed.py STORE      (a store into which the soccer history was imported)
+python benchmarks/soccer_speed.py STORE      (a store into which the soccer history was imported; about five minutes)
 """
 
 import math
@@ -16,6 +16,7 @@ import numpy as np
 from penaltyblog.models import DixonColesGoalModel, dixon_coles_weights
 from scipy import sparse
 from sklearn.linear_model import Ridge
+from sklearn.preprocessing import StandardScaler
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 from threadpoolctl import threadpool_limits
 
@@ -32,8 +33,8 @@ from ratings.soccer.scoring import score
 from ratings.walk import days, walk_forward
 
 COMPETITION, SEASON = "eng", 2022
-DIXON_COLES_SEASONS = 3
-"""Before the one scored. Its usual time weights leave little of anything older."""
+RECENT_SEASONS = 3
+"""penaltyblog is timed on the history that we use, and on this much: its time weights leave little of the rest."""
 REFIT_AT_LEAST, PENALTYBLOG_AT_LEAST = 5, 2
 SAME_LOSS = 5e-4
 
@@ -49,14 +50,19 @@ class StatsmodelsLogit(RollingLogit):
 
 
 class Refitted(ModelOne):
-    """The same objective and logit, fitted afresh each day. The penalty goes in as rows: it is no plain ridge."""
+    """The same objective and logit, fitted afresh each day.
+
+    The penalty is no plain ridge, so it goes in as rows. Scaling the columns makes scikit-learn several times faster.
+    """
 
     def learn(self, matches: Sequence[Match]) -> None:
         if self.plus_minus.add(matches):
             system = self.plus_minus.system()
             rows = sparse.vstack([sparse.diags_array(system.weights) @ system.design, system.penalty], format="csr")
             targets = np.append(system.weights * system.goals, np.zeros(system.penalty.shape[0]))
-            self.plus_minus.solution = Ridge(1e-8, fit_intercept=False, solver="sparse_cg").fit(rows, targets).coef_
+            scaler = StandardScaler(with_mean=False).fit(rows)
+            ridge = Ridge(1e-8, fit_intercept=False, solver="sparse_cg").fit(scaler.transform(rows), targets)
+            self.plus_minus.solution = ridge.coef_ / scaler.scale_
 
 
 def refitted(model: ModelOne) -> Refitted:
@@ -78,7 +84,7 @@ def backtest(model: Model, season: Sequence[Match]) -> list[tuple[Match, Forecas
 
 def dixon_coles(past: Sequence[Match], season: Sequence[Match]) -> list[tuple[Match, Forecast]]:
     """It cannot tip a club that it has not seen."""
-    known, tips = [match for match in past if match.fixture.season >= SEASON - DIXON_COLES_SEASONS], []
+    known, tips = list(past), []
     for _, batch in days(season):
         columns = zip(*((m.result.home, m.result.away, m.fixture.home, m.fixture.away) for m in known), strict=True)
         model = DixonColesGoalModel(*map(np.array, columns), dixon_coles_weights([m.fixture.day for m in known]))
@@ -98,12 +104,14 @@ def main(store: Path) -> None:
     matches = history.load(Store(store), SOCCER, MODELS["default"].kpi_sources)
     league = [match for match in matches if match.fixture.competition == COMPETITION]
     past, season = [m for m in league if m.fixture.season < SEASON], [m for m in league if m.fixture.season == SEASON]
+    recent = [match for match in past if match.fixture.season >= SEASON - RECENT_SEASONS]
     default, plus_minus = warmed("default", past), warmed("plus-minus", past)
     runs = {
         "default": (backtest, default),
         "plus-minus": (backtest, deepcopy(plus_minus)),
         "scikit-learn and statsmodels": (backtest, refitted(plus_minus)),
         "penaltyblog": (dixon_coles, past),
+        f"penaltyblog on {RECENT_SEASONS} seasons": (dixon_coles, recent),
     }
     rows = []
     for name, (run, start) in runs.items():
@@ -113,7 +121,7 @@ def main(store: Path) -> None:
         loss = fmean(score(forecast, match.result)["quadratic"] for match, forecast in tips)
         rows.append({"forecaster": name, "ms a match day": each, "matches": len(tips), "loss": loss})
     show(rows, title=f"CPU time over {COMPETITION} {SEASON}", digits={"ms a match day": 1, "loss": 4})
-    ours, paper, refit, peer = (row["ms a match day"] for row in rows)
+    ours, paper, refit, peer, _ = (row["ms a match day"] for row in rows)
     click.echo(f"plus-minus is {refit / paper:.1f} times as fast as the refit (target {REFIT_AT_LEAST}).")
     click.echo(f"It is {peer / paper:.1f} times as fast as penaltyblog (target {PENALTYBLOG_AT_LEAST}).")
     click.echo(f"The default is {peer / ours:.1f} times as fast as penaltyblog.")

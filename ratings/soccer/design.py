@@ -1,13 +1,12 @@
 """The data term of the plus-minus objective: the sum over segments of (w f_LHS - w f_RHS)^2."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy import sparse
 
 from ratings.soccer.arrays import Floats, Growing, GrowingSparse, Ints
-from ratings.soccer.columns import age_shares
+from ratings.soccer.columns import FIXED, age_shares
 from ratings.soccer.segments import MOST_REDS, NORMAL_TIME, SIDE, Segments
+from ratings.soccer.solver import Linear
 
 
 def presence(segments: Segments) -> Floats:
@@ -33,51 +32,68 @@ def rates(segments: Segments, ages: Floats, neutral: bool) -> Floats:
 class Design:
     """Every segment so far, as the rows of a matrix X with weights w and goals g.
 
-    A segment differs from the one before it by only a few players. So X is kept as the product of two sparser
-    matrices: each row's change from the last, and the running sum of those changes within a match.
+    Multiplying by X'w²X is most of a day's work, so X is kept for that. A segment differs from the one before it by
+    only a few players, so X is the product of two sparser matrices: each row's change from the last, and the running
+    sum of those changes within a match. The fixed columns are nearly full, so their part of X'w²X is kept ready made.
     """
 
     def __init__(self) -> None:
-        self._changes, self._sums = GrowingSparse(), GrowingSparse()
+        self._sums, self._changes, self._fixed_changes = GrowingSparse(), GrowingSparse(), GrowingSparse()
+        self._fixed_gram = Growing(FIXED)
         self.goals, self.squared_weights = Growing(), Growing()
         self.match_ids = Growing(dtype=np.int64)
         self.moments = Growing()
         """X'w²g."""
         self.diagonal = Growing()
         """The diagonal of X'w²X."""
+        self.widen(FIXED)
 
     def widen(self, width: int) -> None:
-        self.moments.pad(width)
-        self.diagonal.pad(width)
+        if width > len(self.moments.rows):
+            for table in (self.moments, self.diagonal, self._fixed_gram):
+                table.pad(width)
 
-    def add(self, match_id: int, rates: Floats, columns: Ints, minutes: Floats, goals: Floats, weights: Floats) -> None:
-        """Add the segments of a match just played."""
-        first, count = len(self.goals.rows), len(goals)
-        shares = minutes[:, None] / NORMAL_TIME
-        changes = rates.copy()
-        changes[1:] -= rates[:-1]
-        self._changes.extend(changes, columns)
-        self._sums.extend(shares * np.tri(count), np.arange(first, first + count))
-        self.goals.extend(goals)
+    def add(self, match_id: int, segments: Segments, rates: Floats, columns: Ints, weights: Floats) -> None:
+        """Add a match just played, given its `rates` and the columns in which they stand."""
+        shares = segments.minutes[:, None] / NORMAL_TIME
+        self._add_factors(rates, columns, shares)
+        self.goals.extend(segments.goals)
         self.squared_weights.extend(weights**2)
-        self.match_ids.extend([match_id] * count)
-        self.moments.rows[columns] += (weights**2 * goals) @ (shares * rates)
-        self.diagonal.rows[columns] += weights**2 @ (shares * rates) ** 2
+        self.match_ids.extend([match_id] * len(weights))
+        rows = shares * rates
+        weighted = rows.T * weights**2
+        self.moments.rows[columns] += weighted @ segments.goals
+        self.diagonal.rows[columns] += weights**2 @ rows**2
+        self._fixed_gram.rows[columns] += weighted @ rows[:, :FIXED]
 
     def discount(self, factor: float) -> None:
         """Multiply every weight so far by a factor."""
-        for table in (self.squared_weights, self.moments, self.diagonal):
+        for table in (self.squared_weights, self.moments, self.diagonal, self._fixed_gram):
             table.rows *= factor**2
 
     def matrix(self) -> sparse.csr_array:
         sums, changes = self._factors()
-        return sums @ changes
+        return sums @ (changes + self._fixed_changes.matrix(changes.shape[1]))
 
-    def gram(self) -> Callable[[Floats], Floats]:
+    def gram(self) -> Linear:
         """The function that multiplies a vector by X'w²X."""
         sums, changes = self._factors()
-        sums_t, changes_t, weights = sums.T, changes.T, self.squared_weights.rows
-        return lambda vector: changes_t @ (sums_t @ (weights * (sums @ (changes @ vector))))
+        sums_t, changes_t, weights, fixed = sums.T, changes.T, self.squared_weights.rows, self._fixed_gram.rows
+
+        def multiply(vector: Floats) -> Floats:
+            product: Floats = changes_t @ (sums_t @ (weights * (sums @ (changes @ vector)))) + fixed @ vector[:FIXED]
+            product[:FIXED] = vector @ fixed
+            return product
+
+        return multiply
+
+    def _add_factors(self, rates: Floats, columns: Ints, shares: Floats) -> None:
+        first, count = len(self.goals.rows), len(rates)
+        changes = rates.copy()
+        changes[1:] -= rates[:-1]
+        self._sums.extend(shares * np.tri(count), np.arange(first, first + count))
+        self._fixed_changes.extend(changes[:, :FIXED], columns[:FIXED])
+        self._changes.extend(changes[:, FIXED:], columns[FIXED:])
 
     def _factors(self) -> tuple[sparse.csr_array, sparse.csr_array]:
         return self._sums.matrix(len(self.goals.rows)), self._changes.matrix(len(self.moments.rows))

@@ -60,6 +60,12 @@ class Penalty:
         product[AGES] = rows @ self.ages
         return self.strength**2 * product
 
+    def diagonal(self) -> Floats:
+        """Roughly the diagonal of R'R, without the fixed columns."""
+        diagonal = (np.arange(len(self.ages)) >= FIXED).astype(np.float64)
+        diagonal[self.league_columns] += (1 - self.w_similar) ** 2 * (self.leagues**2).sum(axis=1)
+        return self.strength**2 * diagonal
+
     def matrix(self) -> sparse.csr_array:
         count = len(self.ages)
         columns = sparse.eye_array(count, format="csr")

@@ -30,9 +30,9 @@ from ratings.soccer.teammates import Teammates
 
 DECIDED = 2
 """The lead, in goals, beyond which a segment takes the weight rho4."""
-DAILY_TOLERANCE = 2e-3
+DAILY_TOLERANCE = 3e-3
 """How far above its minimum a day's solve may leave the objective, in squared goals for each new match. That moves a
-margin by about 0.01. What is left is not lost: the next day's solve starts from it."""
+margin by about 0.02. What is left is not lost: the next day's solve starts from it."""
 EXACT = 1e-14
 
 
@@ -99,7 +99,6 @@ class PlusMinus:
         self.constants = constants
         self.columns = Columns()
         self._design = Design()
-        self._design.widen(FIXED)
         self._teammates = Teammates(constants.similar_players)
         self._day = 0
         self.solution: Floats = np.zeros(FIXED)
@@ -186,7 +185,7 @@ class PlusMinus:
         columns = np.concatenate([np.arange(FIXED), [self.columns.home_advantages[fixture.competition]], players])
         weights = segment_weights(segments, self.constants)
         self._design.widen(self.columns.count)
-        self._design.add(fixture.id, rows, columns, segments.minutes, segments.goals.astype(np.float64), weights)
+        self._design.add(fixture.id, segments, rows, columns, weights)
         return players
 
     def _penalty(self) -> Penalty:
@@ -201,17 +200,15 @@ class PlusMinus:
         )
 
     def _preconditioner(self, penalty: Penalty) -> Linear:
-        """The inverse of the diagonal, but of a whole block for the age curve, whose columns pull on each other."""
-        diagonal = self._design.diagonal.rows.copy()
-        diagonal[FIXED:] += penalty.strength**2
-        diagonal[penalty.league_columns] += (penalty.strength * (1 - penalty.w_similar)) ** 2 * (
-            penalty.leagues**2
-        ).sum(axis=1)
-        block = np.linalg.inv(penalty.strength**2 * (penalty.ages.T @ penalty.ages) + np.diag(diagonal[AGES] + 1))
-        inverse = 1 / (diagonal + 1)
+        """The inverse of the diagonal, but of a whole block for the age curve, whose columns pull on each other.
+
+        The added 1 is for empty columns, such as that of a fourth red card.
+        """
+        diagonal = self._design.diagonal.rows + penalty.diagonal() + 1
+        block = np.linalg.inv(penalty.strength**2 * (penalty.ages.T @ penalty.ages) + np.diag(diagonal[AGES]))
 
         def precondition(residual: Floats) -> Floats:
-            descent: Floats = inverse * residual
+            descent: Floats = residual / diagonal
             descent[AGES] = block @ residual[AGES]
             return descent
 

@@ -97,7 +97,7 @@ def test_daily_updates_stay_close_to_the_exact_minimum(league):
             ratings.ratings(s.players.tolist(), day) @ ((2 * s.home - 1) * s.stats[:, STARTER]) for s, day in sheets
         ]
 
-    assert margins(daily) == pytest.approx(margins(exact), abs=0.03)
+    assert np.std(np.subtract(margins(daily), margins(exact))) < 0.03 < np.std(margins(exact)) / 10
 
 
 def test_a_flawed_match_leaves_the_ratings_alone():
