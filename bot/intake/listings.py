@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import UTC, datetime, time, timedelta
 from enum import IntEnum
 
 from bot.intake.clubs import Clubs
@@ -101,13 +101,22 @@ class Listings:
         fixture, status = stored.fixture, stored.status
         may_move = self.trust is Trust.FIRST or (self.trust is Trust.ACTING and status is not Status.PLACEHOLDER)
         if (may_move or (listed.result and not stored.result)) and (listed.result or not stored.result):
-            fixture, status = _moved(stored.fixture, listed.fixture), listed.status
+            status = listed.status
+            fixture = fixture if self._is_pinned(fixture, listed.fixture) else _moved(fixture, listed.fixture)
         if listed.result is None:  # a result is never withdrawn: a stale reply looks just the same
             return replace(stored, fixture=fixture, status=status)
         if stored.result is None or self.trust is Trust.FIRST or stored.scored_by == self.source:
             return Entry(fixture, Status.COMPLETE, enriched(stored.result, listed.result), self.source)
         agreed = _score(stored.result) == _score(listed.result)
         return replace(stored, result=enriched(listed.result, stored.result)) if agreed else stored
+
+    def _is_pinned(self, stored: Fixture, listed: Fixture) -> bool:
+        """A file moves no match that we have tipped, whose forecast froze at its start, nor swaps a time for a date."""
+        if self.source != matches.IMPORT:
+            return False
+        date_only = listed.start == datetime.combine(stored.day, time(12), UTC)
+        tipped = self.store.value("SELECT 1 FROM forecasts WHERE match = ? LIMIT 1", [stored.id])
+        return bool(tipped) or (date_only and listed.start != stored.start)
 
 
 def _could_have_moved(stored: Entry, listed: Fixture) -> bool:
