@@ -1,6 +1,7 @@
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 import pytest
 from bs4 import BeautifulSoup
@@ -23,14 +24,16 @@ class Site:
     store: Store
     clock: ManualClock
     config: Config
+    banner: str | None = None
 
-    def client(self, **options):
-        app = create_app(self.store, self.config, self.clock, **options)
+    @cached_property
+    def client(self):
+        app = create_app(self.store, self.config, self.clock, self.banner)
         app.testing = True
         return app.test_client()
 
-    def page(self, path, **options):
-        reply = self.client(**options).get(path)
+    def page(self, path):
+        reply = self.client.get(path)
         assert reply.status_code == 200
         return BeautifulSoup(reply.text, "lxml")
 

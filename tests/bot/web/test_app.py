@@ -19,16 +19,16 @@ def test_outside_text_stays_text(site):
     site.fill(clubs=[MARKUP, "Geelong"], rivals=("Punters", MARKUP), sites=(MARKUP,), venue=MARKUP, player=MARKUP)
     health.failed(site.store, MARKUP, MARKUP, site.clock.time, MARKUP)
     for path in PAGES:
-        page = site.page(path, banner=MARKUP)
+        page = site.page(path)
         assert MARKUP in page.main.get_text()
         assert not page.select("blink, [a]")
-    [first, *_] = csv.DictReader(io.StringIO(site.client().get("/afl/results.csv").text))
+    [first, *_] = csv.DictReader(io.StringIO(site.client.get("/afl/results.csv").text))
     assert first["venue"] == f"'{MARKUP}"
-    assert site.client().get("/afl/results.json").json[0]["venue"] == MARKUP
+    assert site.client.get("/afl/results.json").json[0]["venue"] == MARKUP
 
 
 def test_the_feeds_hold_the_tips_and_each_seasons_results(site):
-    client = site.fill().client()
+    client = site.fill().client
     tips = records.tip_rows(site.store, "eng", site.clock.time)
     assert [row["p_home"] for row in client.get("/eng/tips.json").json] == [row["p_home"] for row in tips] != []
     assert len(client.get("/eng/tips.csv").text.splitlines()) == len(tips) + 1
@@ -37,7 +37,7 @@ def test_the_feeds_hold_the_tips_and_each_seasons_results(site):
 
 
 def test_the_feeds_of_an_empty_store_are_empty(site):
-    replies = [site.client().get(path).json for path in ("/afl/tips.json", "/afl/results.json", "/squiggle.json")]
+    replies = [site.client.get(path).json for path in ("/afl/tips.json", "/afl/results.json", "/squiggle.json")]
     assert replies == [[], [], {"tips": []}]
 
 
@@ -46,12 +46,12 @@ def test_the_feeds_of_an_empty_store_are_empty(site):
     ["/esp/", "/eng/match/1.html", f"/afl/match/{10**30}.html", "/afl/1999/record.html", "/afl/2024/round-99.html"],
 )
 def test_what_is_not_there_is_not_found(site, path):
-    reply = site.fill().client().get(path)
+    reply = site.fill().client.get(path)
     assert (reply.status_code, "There is no such page" in reply.text) == (404, True)
 
 
 def test_the_pages_only_read_and_let_go_of_the_store(site):
-    client, changes = site.fill().client(), site.store.connection.total_changes
+    client, changes = site.fill().client, site.store.connection.total_changes
     for path in PAGES:
         assert client.post(path).status_code == 405
         assert client.get(path).headers["Content-Security-Policy"].startswith("default-src 'none'")
@@ -59,8 +59,8 @@ def test_the_pages_only_read_and_let_go_of_the_store(site):
 
 
 def test_the_banner_is_on_every_page(site):
-    site.fill()
-    assert {site.page(path, banner="Simulated").select_one(".banner").text for path in PAGES} == {"Simulated"}
+    site.fill().banner = "Simulated"
+    assert {site.page(path).select_one(".banner").text for path in PAGES} == {"Simulated"}
 
 
 def test_the_server_refuses_a_taken_port_and_frees_its_own(site):

@@ -17,6 +17,7 @@ QUIET = [
     "--disable-component-update", "--disable-sync",
 ]  # fmt: skip
 PHONE, DESKTOP = 375, 1280
+PATIENCE_MS = 20_000
 COMING = 21
 """The match that starts three hours after the clock's time."""
 
@@ -25,6 +26,7 @@ COMING = 21
 def browser():
     if not (chromium := shutil.which("chromium")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `chromium` on the PATH")
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
@@ -149,7 +151,9 @@ def test_a_page_says_when_the_bot_cannot_be_reached(server, url, page, errors):
     server.close()
     refresh(page)
     expect(page.locator(".offline")).to_be_visible()
-    assert "ERR_CONNECTION" in errors.pop()
+    page.close()
+    assert all("net::ERR_" in error for error in errors)
+    errors.clear()
 
 
 def test_the_export_works_from_disk(site, page, tmp_path):

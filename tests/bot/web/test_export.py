@@ -35,7 +35,7 @@ def test_the_site_is_whole_and_holds_no_errors_or_account_details(site, folder):
             target = tag.get("href") or tag["src"]
             assert not target.startswith("/")
             assert (page.parent / unquote(target)).is_file()
-    private = site.client().get("/health.html").text
+    private = site.client.get("/health.html").text
     for detail in ("our-pool", "owner@example.org", "no login", "tgram"):
         assert detail in private
         assert not [name for name, text in written.items() if detail in text or "Not found" in text]

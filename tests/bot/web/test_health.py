@@ -7,9 +7,9 @@ PAGE = "/health.html"
 
 
 def test_healthz_and_every_page_tell_when_the_loop_has_stalled(site):
-    assert (site.client().get("/healthz").status_code, site.texts("/", ".notice:not(.offline)")) == (200, [])
+    assert (site.client.get("/healthz").status_code, site.texts("/", ".notice:not(.offline)")) == (200, [])
     site.clock.time += polls.STALLED_AFTER
-    assert site.client().get("/healthz").status_code == 503
+    assert site.client.get("/healthz").status_code == 503
     assert "stalled" in site.texts("/", ".notice:not(.offline)")[0]
 
 
