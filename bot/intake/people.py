@@ -4,14 +4,25 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
-from functools import cached_property
 
 from bot.intake.clubs import Notice
-from bot.intake.likeness import IN_A_LEAGUE, ON_A_SHEET, SECOND_HAND, Candidate, Sighting, Spell, Test, pair_off
+from bot.intake.likeness import (
+    CAREER_GAP,
+    IN_A_LEAGUE,
+    ON_A_SHEET,
+    SECOND_HAND,
+    Candidate,
+    Sighting,
+    Spell,
+    Test,
+    pair_off,
+)
 from bot.secrets import printable
-from bot.store import Parameters, Store
+from bot.store import Store
 from scrapers.names import fold, words
 from scrapers.records import Person
+
+UNCLAIMED = "sport = ? AND NOT EXISTS (SELECT 1 FROM player_keys WHERE player = id AND source = ?)"
 
 
 class People:
@@ -20,12 +31,15 @@ class People:
     def __init__(self, store: Store, sport: str, source: str, notice: Notice) -> None:
         self._store, self._sport, self._source, self._notice = store, sport, source, notice
         self._ids: dict[str, int] = {}
+        self._unclaimed: dict[int, dict[str, list[int]]] = {}
         self._spells: set[tuple[int, int, str]] = set()
 
     def identify(self, persons: Sequence[Person], club: str, season: int, *, second_hand: bool = False) -> list[int]:
         """Our id for each of a club's players. Anyone who cannot be found is a new player."""
         if strangers := [Sighting(person, club, season) for person in persons if not self._recognise(person)]:
-            found = self._pair_off(strangers, self._namesakes(strangers), SECOND_HAND if second_hand else IN_A_LEAGUE)
+            found = self._pair_off(
+                strangers, self._lookalikes(strangers, season), SECOND_HAND if second_hand else IN_A_LEAGUE
+            )
             for person in (stranger.person for stranger in strangers):
                 self._link(person, found.get(person.key) or self._ids.get(person.key) or self._create(person))
         for person in persons:
@@ -36,10 +50,7 @@ class People:
         """Our id for each of those who played, given who is on their side's sheet. Nobody new is made."""
         known = {person.key: self._by_key(self._source, person.key) for person in persons}
         if strangers := [Sighting(person, club, season) for person in persons if known[person.key] not in sheet]:
-            spare = json.dumps(list(sheet.difference(known.values())))
-            found = self._pair_off(
-                strangers, self._candidates("id IN (SELECT value FROM json_each(?))", [spare]), ON_A_SHEET
-            )
+            found = self._pair_off(strangers, self._candidates(sheet.difference(known.values())), ON_A_SHEET)
             for person in (stranger.person for stranger in strangers):
                 known[person.key] = found.get(person.key)
                 if person.key in found:
@@ -65,27 +76,33 @@ class People:
             self._notice(f"{self._source}'s {who} cannot be told from a namesake, so he is linked to nobody.")
         return found
 
-    def _namesakes(self, strangers: Sequence[Sighting]) -> list[Candidate]:
-        """The players without an id at this source who share part of a name with any of these."""
-        parts = {part for stranger in strangers for name in stranger.names for part in (fold(name), *words(name))}
-        ids = {player for part in parts for player in self._unclaimed_by_name.get(part, ())}
-        ids.difference_update(self._ids.values())
-        return self._candidates("id IN (SELECT value FROM json_each(?))", [json.dumps(list(ids))]) if ids else []
+    def _lookalikes(self, strangers: Sequence[Sighting], season: int) -> list[Candidate]:
+        """The players without an id at this source who share a birth date with one of these, or lately a name."""
+        if season not in self._unclaimed:
+            self._unclaimed[season] = self._unclaimed_by_name(season)
+        parts = {part for stranger in strangers for part in _parts(stranger.names)}
+        ids = {player for part in parts for player in self._unclaimed[season].get(part, ())}
+        births = json.dumps([_born(stranger.person) for stranger in strangers])
+        sql = f"SELECT id FROM players WHERE born IN (SELECT value FROM json_each(?)) AND {UNCLAIMED}"
+        ids.update(self._store.column(sql, [births, self._sport, self._source]))
+        return self._candidates(ids.difference(self._ids.values()))
 
-    @cached_property
-    def _unclaimed_by_name(self) -> dict[str, list[int]]:
-        sql = """SELECT id, name, other_names FROM players WHERE sport = ?
-                 AND NOT EXISTS (SELECT 1 FROM player_keys WHERE player = id AND source = ?)"""
+    def _unclaimed_by_name(self, season: int) -> dict[str, list[int]]:
+        recent = "SELECT player FROM memberships WHERE season BETWEEN ? AND ?"
+        sql = f"SELECT id, name, other_names FROM players WHERE id IN ({recent}) AND {UNCLAIMED}"
+        rows = self._store.run(sql, [season - CAREER_GAP, season + CAREER_GAP, self._sport, self._source])
         index = defaultdict(list)
-        for player, first, others in self._store.run(sql, [self._sport, self._source]):
-            for name in (first, *json.loads(others)):
-                for part in (fold(name), *words(name)):
-                    index[part].append(player)
+        for player, name, others in rows:
+            for part in _parts((name, *json.loads(others))):
+                index[part].append(player)
         return index
 
-    def _candidates(self, where: str, parameters: Parameters) -> list[Candidate]:
+    def _candidates(self, ids: set[int]) -> list[Candidate]:
         spells = "SELECT json_group_array(json_array(season, club, number)) FROM memberships WHERE player = id"
-        rows = self._store.run(f"SELECT id, name, other_names, born, ({spells}) FROM players WHERE {where}", parameters)
+        sql = (
+            f"SELECT id, name, other_names, born, ({spells}) FROM players WHERE id IN (SELECT value FROM json_each(?))"
+        )
+        rows = self._store.run(sql, [json.dumps(list(ids))])
         return [
             Candidate(
                 player,
@@ -131,3 +148,7 @@ class People:
 
 def _born(person: Person) -> str | None:
     return person.born.isoformat() if person.born else None
+
+
+def _parts(names: Sequence[str]) -> set[str]:
+    return {part for name in names for part in (fold(name), *words(name))}

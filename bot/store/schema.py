@@ -26,6 +26,7 @@ CREATE TABLE club_keys (
 CREATE TABLE players (
     id INTEGER PRIMARY KEY, sport TEXT NOT NULL, name TEXT NOT NULL, other_names TEXT NOT NULL, born TEXT, position TEXT
 );
+CREATE INDEX players_by_birth ON players (born);
 CREATE TABLE player_keys (
     source TEXT, sport TEXT, key TEXT, player INTEGER NOT NULL REFERENCES players, PRIMARY KEY (source, sport, key)
 ) WITHOUT ROWID;
@@ -33,7 +34,7 @@ CREATE INDEX player_keys_by_player ON player_keys (player, source);
 CREATE TABLE memberships (
     player INTEGER REFERENCES players, season INTEGER, club TEXT, number INTEGER, PRIMARY KEY (player, season, club)
 ) WITHOUT ROWID;
-CREATE INDEX memberships_by_club ON memberships (club, season);
+CREATE INDEX memberships_by_season ON memberships (season);
 CREATE TABLE afl_appearances (
     match INTEGER REFERENCES matches, player INTEGER REFERENCES players, home INTEGER NOT NULL,
     tog_pct REAL, supercoach REAL, rating_points REAL, kicks REAL, marks REAL, handballs REAL, goals REAL, behinds REAL,
