@@ -18,13 +18,15 @@ from bot.sandbox.simulate import soccer_league
 from bot.tabular import Row
 from ratings.model import Model
 from ratings.records import Match
+from ratings.soccer.model_one import ModelOne
 from ratings.soccer.models import MODELS
 from ratings.walk import days
 
 PAPER_MATCHES, PAPER_LEAGUES, SEASONS = 16_430, 5, range(2009, 2018)
 SCALE = 10
 NAMES = ("default", "plus-minus")
-TIMED_DAYS = 30
+TIMED_DAYS = 15
+SETTLED = 1e-2
 MEGABYTE = 1e6
 MOST_MEGABYTES = 1000
 
@@ -43,6 +45,16 @@ def seconds(model: Model, batches: Sequence[list[Match]]) -> float:
     return time.process_time() - began
 
 
+def warm(model: Model, batches: Sequence[list[Match]]) -> None:
+    """To save time, plus-minus takes in the early years without a solve for each day."""
+    if isinstance(model, ModelOne):
+        for batch in batches[:-TIMED_DAYS]:
+            model.plus_minus.add(batch)
+        model.plus_minus.solve(SETTLED)
+        batches = batches[-TIMED_DAYS:]
+    seconds(model, batches)
+
+
 def megabytes(pickled: bytes, batches: Sequence[list[Match]]) -> float:
     """The most that a model and its updates hold at once."""
     tracemalloc.start()
@@ -54,7 +66,7 @@ def megabytes(pickled: bytes, batches: Sequence[list[Match]]) -> float:
 
 def measure(name: str, batches: list[list[Match]]) -> Row:
     model, timed = MODELS[name].build(MODELS[name].constants), batches[-TIMED_DAYS:]
-    seconds(model, batches[:-TIMED_DAYS])
+    warm(model, batches[:-TIMED_DAYS])
     memory = megabytes(pickle.dumps(model), timed)
     each = 1000 * seconds(model, timed) / TIMED_DAYS
     return {"model": name, "matches": sum(map(len, batches)), "ms an update": each, "MB": memory}

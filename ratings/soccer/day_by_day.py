@@ -56,6 +56,10 @@ class DayByDay(ABC):
         """The goals a match that a side is worth, on the scale of `values`."""
         return side_total(self.values(club, list(eleven), on), eleven) if eleven else 0.0
 
+    def uncertainty(self, player: int) -> float | None:
+        """The standard deviation of a player's value, if the model keeps one."""
+        return None
+
     def trains_on(self, match: Match) -> bool:
         """Whether the covariates say anything of a match, so that the logit can learn from it."""
         return match.sheet is not None
@@ -100,7 +104,7 @@ class DayByDay(ABC):
     def players(self, on: date) -> list[PlayerRating]:
         average = self._average_player(on)
         return [
-            PlayerRating(player, club, value - average, games=self.squads.games[player])
+            PlayerRating(player, club, value - average, self.uncertainty(player), self.squads.games[player])
             for club, squad in self.squads.playing().items()
             if (members := list(self.squads.members(club, squad.played)))
             for player, value in zip(members, self.values(club, members, on).tolist(), strict=True)

@@ -1,5 +1,6 @@
 """The default model: clubs and players rated together by a Kalman filter on how well each side played."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -15,6 +16,8 @@ from ratings.soccer.strengths import StrengthConstants, Strengths
 
 PRIORS = (Prior(1.3, 0.15), Prior(1.4, 0.15))
 """Logits for each goal of home advantage, and of strength."""
+PERFORMANCE_SD = 0.85
+"""The noise in one performance, in goals, which is the unit of the filter's variances."""
 GOALS_PER_LOGIT = 0.96
 """The slope of the expected margin, which is all but straight."""
 
@@ -51,6 +54,9 @@ class StateSpace(DayByDay):
 
     def side_value(self, club: str, eleven: Eleven, on: date) -> float:
         return self._goals_per_strength * self._strengths.standing(club, eleven, on.toordinal())
+
+    def uncertainty(self, player: int) -> float:
+        return self._goals_per_strength * PERFORMANCE_SD * math.sqrt(self._strengths.variance(player))
 
     def trains_on(self, match: Match) -> bool:
         return True

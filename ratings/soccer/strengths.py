@@ -73,6 +73,11 @@ class Strengths:
         club = self._clubs.get(name) or Club(self._constants, day, 0.0, 0.0)
         return self._values(club, club.worth(day), players, day)
 
+    def variance(self, player: int) -> float:
+        """Of a player who has been seen, as of his club's latest match."""
+        club = self._club_of.get(player)
+        return (self._clubs[club].belief(player) if club else self._unattached[player]).variance
+
     def observe(self, match: Match, performance: Performance) -> float:
         """Learn from a match, and give the margin that was expected of it."""
         fixture, day = match.fixture, match.fixture.day.toordinal()

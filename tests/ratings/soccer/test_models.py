@@ -190,3 +190,8 @@ def test_clubs_whose_matches_are_open_get_more_goals_and_fewer_draws():
     tight, open_game = forecast(0), forecast(3)
     assert tight.p_draw > open_game.p_draw + 0.05
     assert tight.scorelines[0][0] > 3 * open_game.scorelines[0][0]
+
+
+def test_the_default_is_surer_of_those_who_have_played_more():
+    ratings = sorted(taught(empty("default"), LEAGUE.matches).players(NEXT.day), key=lambda rating: rating.games)
+    assert 0 < np.mean([rating.sd for rating in ratings[-20:]]) < 0.9 * np.mean([rating.sd for rating in ratings[:20]])
