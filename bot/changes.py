@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot import wording
 from bot.runtime import Runtime
 from bot.sports import sport_of
-from bot.store import players
+from bot.store import alerts, players
 from bot.store.forecasts import Published
 from ratings.records import Fixture, Forecast, Lineup, Stage
 
@@ -38,8 +38,10 @@ def alert_change(
         f"The tip has FLIPPED to {wording.favourite(fixture, after.forecast)[0]}." if flipped else "The tip stands.",
         f"{wording.span(fixture.start - runtime.now())} to {sport_of(fixture.competition).start_word}.",
     ]
-    # A feed that flaps between two line-ups is told once in each direction.
     key = f"change {fixture.id} {[(sorted(change.old.players), sorted(change.new.players)) for change in changes]}"
+    if alerts.was_raised(runtime.store, key):  # a source that flaps is told of twice in each direction, and no more
+        key += " again"
+        lines.append("The source is going back and forth. The tips will follow it, but this will not be told again.")
     title = f"{'Late change' if late else 'Teams named'}: {wording.versus(fixture)}"
     runtime.alert(title, "\n".join(lines), key, awaits=fixture.id)
 

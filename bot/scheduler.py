@@ -13,6 +13,7 @@ from threading import Event, Lock
 from apscheduler.events import EVENT_JOB_ERROR, EVENT_JOB_EXECUTED
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.triggers.interval import IntervalTrigger
 
 from bot import calendar
 from bot.jobs.upkeep import record_pulse
@@ -35,6 +36,13 @@ class _Progress:
     """Monotonic time, at the end of the last step that worked."""
     crashes: int = 0
     crashed_at: datetime | None = None
+
+
+class _Beat(IntervalTrigger):  # type: ignore[misc]
+    """Counts from now, not from the last beat: after the clock jumps ahead, APScheduler would list every missed one."""
+
+    def get_next_fire_time(self, _previous: datetime | None, now: datetime) -> datetime:
+        return calendar.next_slot(now, self.interval)
 
 
 class Scheduler:
@@ -60,8 +68,16 @@ class Scheduler:
         logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns whenever a job outlasts its beat
         sys.setswitchinterval(0.001)  # so that a refit on one thread barely slows a late change on another
         for job in self.jobs:
-            self._scheduler.add_job(self._work, "interval", [job], seconds=job.beat, next_run_time=datetime.now(UTC))
+            beat = _Beat(seconds=job.beat, timezone=UTC)
+            self._scheduler.add_job(self._work, beat, [job], next_run_time=datetime.now(UTC))
         self._scheduler.start()
+
+    def wait(self) -> None:
+        """Until asked to stop. If the system clock is set back, APScheduler sleeps until it has caught up: wake it."""
+        while not self.stopping.wait(1):
+            for job in self._scheduler.get_jobs():
+                if job.next_run_time - (now := datetime.now(UTC)) > job.trigger.interval:
+                    job.modify(next_run_time=now)
 
     def stop(self) -> None:
         """Let each job finish the step that it is on."""

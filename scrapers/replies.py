@@ -45,7 +45,7 @@ class Reply:
         return checked
 
     def html(self) -> BeautifulSoup:
-        return BeautifulSoup(self._body(), "lxml")
+        return BeautifulSoup(self._body(), "lxml", multi_valued_attributes=None)  # splitting classes is slow
 
     def _body(self) -> str:
         if not self.text.strip():

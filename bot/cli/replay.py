@@ -15,9 +15,6 @@ from bot.sandbox import replay as replays
 from bot.sports import Sport
 from bot.store import scores
 
-TOLERANCE = 1e-6
-"""Forecasts this close are equal, but for the order in which numbers were added up."""
-
 
 @click.command()
 @click.argument("competition")
@@ -48,23 +45,26 @@ def replay(
         raise UserError(f"{keep} exists already")
     name, config = context.competition(competition), context.config
     choice = constants.configured(context.store, config, name, model and model.lower())
-    with replays.replay(context.store, config, choice, name, season, late_changes, seed) as playing:
+    played = replays.load_season(context.store, choice, name, season, seed=seed, late_changes=late_changes)
+    with replays.replay(context.store, config, [played], seed) as playing:
         stops = playing.trial.stops(min(playing.end, until.replace(tzinfo=UTC)) if until else playing.end)
         output = logging_to_output(playing.trial.clock, config.zone, logging.INFO if verbose else logging.ERROR)
         with output, progress(f"Replaying {name} {season}", len(stops)) as advance:
-            playing.play(stops, advance)
+            for stop in stops:
+                playing.play(stop)
+                advance()
         scratch = playing.trial.runtime.store
         if keep:
             scratch.backup(keep)
         with progress("Comparing with the backtest", None):
-            passed = _report(playing.verdict(), choice.sport)
+            passed = _report(playing.verdict(played), choice.sport)
         totals = scores.totals(choice.sport, [settled.metrics for settled in scores.season(scratch, name, season)])
         click.echo(f"Results log: {wording.scores(choice.sport, totals) or 'nothing is settled'}")
     raise SystemExit(0 if passed else 1)
 
 
 def _report(verdict: replays.Verdict, sport: Sport) -> bool:
-    tipped, equal = verdict.matches - len(verdict.untipped), verdict.largest_gap <= TOLERANCE
+    tipped, equal = verdict.matches - len(verdict.untipped), verdict.largest_gap <= replays.TOLERANCE
     click.echo(f"{tipped} of {verdict.matches} matches had a confirmed tip at every site before {sport.start_word}.")
     for fixture in verdict.untipped:
         click.echo(f"  Missed: {wording.versus(fixture)}, {fixture.day}")

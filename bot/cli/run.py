@@ -33,7 +33,7 @@ def run(context: Context, once: bool, dry_run: bool) -> None:
         runtime = Runtime(store, config, clock, dry_run)
         scheduler = app.build(runtime, stack.enter_context(closing(app.open_web(runtime))))
         stack.callback(scheduler.stop)
-        stopping = stack.enter_context(until_signalled(scheduler))
+        stack.enter_context(until_signalled(scheduler))
         if once:
             scheduler.run_once(HISTORY_SECONDS)
             raise SystemExit(1 if scheduler.crashed else 0)
@@ -41,7 +41,7 @@ def run(context: Context, once: bool, dry_run: bool) -> None:
         scheduler.start()
         if config.pages.enabled:
             _serve_pages(stack, runtime)
-        stopping.wait()
+        scheduler.wait()
         log.info("Stopping")
 
 

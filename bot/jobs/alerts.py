@@ -23,15 +23,17 @@ class Herald:
 
     def send_due(self) -> None:
         down: set[str] = set()
-        for waiting in alerts.due(self.runtime.store, self.runtime.now()):
-            if alert := self._completed(waiting):
+        due = [self._completed(alert) for alert in alerts.due(self.runtime.store, self.runtime.now())]
+        if None not in due:  # they go in order, so one that is held back holds up the rest
+            for alert in filter(None, due):
                 self._send(alert, down)
 
     def _completed(self, alert: Alert) -> Alert | None:
         if alert.awaits is None:
             return alert
         sites = deliveries.of_match(self.runtime.store, alert.awaits)
-        if any(site.state is State.PENDING for site in sites) and self.runtime.now() - alert.raised_at < DELIVERY_WAIT:
+        waited = abs(self.runtime.now() - alert.raised_at)
+        if any(site.state is State.PENDING for site in sites) and waited < DELIVERY_WAIT:
             return None
         lines = [f"{site.site} {site.summary}." for site in sites] or ["No tipping site is set up."]
         if sites and all(site.state is State.CONFIRMED for site in sites):

@@ -1,7 +1,7 @@
 """Keeps a competition's fixtures and results, and fetches those of past seasons."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -30,6 +30,8 @@ class Fixtures:
     runtime: Runtime
     competition: str
     sources: Sources
+    _taken: dict[str, dict[str, Listing]] = field(default_factory=dict)
+    """Each source's last word on the current matches, so that only what has changed is compared with the store."""
 
     def keep_current(self) -> None:
         """Last year's results come before the fixture, so that a new store's very first tips rest on something."""
@@ -82,9 +84,17 @@ class Fixtures:
         self, source: FixtureSource, task: str, interval: timedelta | None, fetch: Callable[[], list[Listing]]
     ) -> bool:
         def take() -> None:
-            self.runtime.take_listings(self.competition, source.name, self._trust(source, task), fetch())
+            self._take(source.name, self._trust(source, task), fetch(), current=task == "fixtures")
 
         return self.runtime.poll(source.name, f"{self.competition} {task}", interval, take)
+
+    def _take(self, source: str, trust: Trust, listings: list[Listing], current: bool) -> None:
+        if trust is Trust.ACTING:
+            self._taken.clear()  # whatever a stand-in changes, the first source must be able to put right
+        taken = self._taken.get(source, {})
+        news = [listing for listing in listings if listing != taken.get(listing.key)]
+        self.runtime.take_listings(self.competition, source, trust, news)
+        self._taken[source] = {new.key: new for new in listings} if current else _without(taken, news)
 
     def _trust(self, source: FixtureSource, task: str) -> Trust:
         first = self.sources.fixtures[0]
@@ -99,3 +109,7 @@ class Fixtures:
         queries = sql.format("min", ">"), sql.format("max", "<=")
         starts = [as_time(self.runtime.store.value(query, [self.competition, now])) for query in queries]
         return min((abs(start - now) for start in starts if start), default=None)
+
+
+def _without(taken: dict[str, Listing], news: list[Listing]) -> dict[str, Listing]:
+    return {key: taken[key] for key in taken.keys() - {listing.key for listing in news}}

@@ -12,7 +12,7 @@ from bot.publishers.accounts import Account
 from bot.publishers.site import Form, LoginError, Site, Slot, Tip
 from bot.runtime import Runtime, log
 from bot.sports import sport_of
-from bot.store import clubs, deliveries, forecasts, health, matches
+from bot.store import clubs, deliveries, forecasts, health, matches, polls
 from bot.store.deliveries import Delivery, State
 from ratings.records import Fixture, Forecast
 from scrapers.records import SourceError, Status
@@ -60,6 +60,8 @@ class Courier:
 
     def _visit(self, site: Site, due: set[int]) -> None:
         runtime, name = self.runtime, self.account.name
+        # A store that could not record a refused login must stop us now, or we would retry into a lock-out.
+        polls.record(runtime.store, f"{site.name} visit", runtime.now(), None)
         try:
             self.fill_forms(site, due)
         except LoginError as error:

@@ -11,8 +11,8 @@ SOURCE = "squiggle"
 
 def feed(store: Store) -> str:
     """The newest tips of the latest season that we have tipped, on every game that Squiggle has an id for."""
-    newest = """SELECT season FROM forecasts f CROSS JOIN matches ON matches.id = match
-                WHERE competition = 'afl' ORDER BY f.id DESC LIMIT 1"""
+    newest = """SELECT season FROM matches n WHERE competition = 'afl'
+                AND EXISTS (SELECT 1 FROM forecasts WHERE match = n.id) ORDER BY start DESC LIMIT 1"""
     rows = []
     with store.transaction(write=False):
         for entry in matches.select(store, f"competition = 'afl' AND season = ({newest})"):

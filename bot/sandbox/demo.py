@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from bot.calendar import DAY, MINUTE
 from bot.intake.archives import import_archive
+from bot.jobs.upkeep import record_pulse
 from bot.sandbox.archive import archive_of
 from bot.sandbox.simulate import League, afl_league, soccer_league
 from bot.sandbox.trial import Trial, trial
@@ -36,6 +37,7 @@ class Demo:
         scheduler = self.trial.scheduler
         for stop in self.trial.stops(CLOSES, stride=DAY):
             self.trial.clock.time = stop
+            record_pulse(self.trial.runtime)  # or the pages would take the jump for a stall
             scheduler.run_in_turn()
             if scheduler.stopping.wait(pause_seconds):
                 return

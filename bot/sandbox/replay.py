@@ -1,9 +1,10 @@
 """Takes a stored season through the live path, on a copy of the store that has been wound back to before it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from bot.calendar import DAY, TIPPING_HORIZON
 from bot.config import Competition, Config
@@ -12,7 +13,7 @@ from bot.errors import UserError
 from bot.sandbox.trial import Trial, trial
 from bot.sandbox.world import World
 from bot.sports import Sport
-from bot.store import Store, forecasts, history, matches, players
+from bot.store import Store, history, matches, players
 from bot.store.matches import IMPORT
 from ratings.records import LONGEST_MATCH, Fixture, Forecast, Match
 from ratings.walk import walk_forward
@@ -23,6 +24,9 @@ LIVE_TABLES = (
     "scores", "deliveries", "forecasts", "lineups", "alerts", "polls", "health", "refused_logins", "team_ratings",
     "player_ratings",
 )  # fmt: skip
+TOLERANCE = 1e-6
+"""Forecasts this close are equal, but for the order in which numbers were added up."""
+
 HELD_BACK = "held back"
 """`scored_by` of another league's result that the replay's clock has yet to reach."""
 
@@ -38,28 +42,42 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Replay:
-    trial: Trial
+class Season:
     world: World
     choice: Choice
     history: Sequence[Match]
+    """All of the sport's, for the backtest."""
+
+    @property
+    def fixtures(self) -> list[Fixture]:
+        return [match.fixture for match in self.world.matches.values()]
+
+
+@dataclass(frozen=True)
+class Replay:
+    trial: Trial
+    seasons: Sequence[Season]
 
     @property
     def end(self) -> datetime:
-        return max(match.fixture.start for match in self.world.matches.values()) + 2 * DAY
+        return max(season.fixtures[-1].start for season in self.seasons) + 2 * DAY
 
-    def play(self, stops: Sequence[datetime], advance: Callable[[], None] = lambda: None) -> None:
-        for time in stops:
-            _release_results(self.trial.runtime.store, self.choice.sport, time)
-            self.trial.play(time)
-            advance()
+    def advance(self, time: datetime) -> None:
+        """Move the world on, without giving the bot its turn."""
+        self.trial.clock.time = time
+        for season in self.seasons:
+            _release_results(self.trial.runtime.store, season.choice.sport, time)
 
-    def verdict(self) -> Verdict:
+    def play(self, time: datetime) -> None:
+        self.advance(time)
+        self.trial.play(time)
+
+    def verdict(self, season: Season) -> Verdict:
         """Of the matches that have begun so far."""
-        now, world = self.trial.clock.now(), self.world
-        begun = {match.fixture for match in world.matches.values() if match.fixture.start <= now}
+        now, world, choice = self.trial.clock.now(), season.world, season.choice
+        begun = {fixture for fixture in season.fixtures if fixture.start <= now}
         changes = [change for change in world.late_changes if change.time <= now]
-        backtest = walk_forward(self.choice.build(), self.history, begun.__contains__, self.choice.sport.named_sides)
+        backtest = walk_forward(choice.build(), season.history, begun.__contains__, choice.sport.named_sides)
         return Verdict(
             len(begun),
             self.trial.untipped(world.competition, begun),
@@ -69,37 +87,40 @@ class Replay:
         )
 
     def _gap(self, fixture: Fixture, expected: Forecast) -> float:
-        stored = self.trial.stored(fixture)
-        published = stored and forecasts.latest(self.trial.runtime.store, stored)
-        if not published:
-            return float("inf")
-        fields = "p_home", "p_draw", "p_away", "margin"
-        return max(float(abs(getattr(published.forecast, name) - getattr(expected, name))) for name in fields)
+        published = self.trial.frozen(fixture)
+        return gap(published.forecast, expected) if published else float("inf")
 
 
-@contextmanager
-def replay(
-    store: Store, config: Config, choice: Choice, competition: str, season: int, late_changes: float, seed: int
-) -> Iterator[Replay]:
+def gap(one: Forecast, other: Forecast) -> float:
+    """The largest difference, in the margin or in any probability."""
+    return max(
+        float(abs(getattr(one, name) - getattr(other, name))) for name in ("p_home", "p_draw", "p_away", "margin")
+    )
+
+
+def load_season(store: Store, choice: Choice, competition: str, year: int, **plot: Any) -> Season:
+    """`plot` is the seed, and the shares of late changes and disruptions, as `World` takes them."""
     sport = choice.sport
     played = history.load(store, sport, choice.spec.kpi_sources)
-    ours = [match for match in played if (match.fixture.competition, match.fixture.season) == (competition, season)]
+    ours = [match for match in played if (match.fixture.competition, match.fixture.season) == (competition, year)]
     if not ours:
-        raise UserError(f"the store has no results of {competition} {season}; import or sync them first")
+        raise UserError(f"the store has no results of {competition} {year}; import or sync them first")
     if competition not in ("afl", *LEAGUES):
         raise UserError(f"the sandbox has stand-ins only for afl, {', '.join(LEAGUES)}")
     people, keys = players.load(store, sport.name), players.keys(store, sport.name, AflApi.name)
-    world = World(competition, sport.name, ours, people, keys, seed=seed, late_changes=late_changes)
-    start = ours[0].fixture.start - TIPPING_HORIZON - DAY
-    settings = {
-        "competitions": {competition: Competition(model=choice.name, history_seasons=1)},
-        "aliases": config.aliases,
-        "timezone": config.timezone,
-    }
+    return Season(World(competition, sport.name, ours, people, keys, **plot), choice, played)
+
+
+@contextmanager
+def replay(store: Store, config: Config, seasons: Sequence[Season], seed: int = 0) -> Iterator[Replay]:
+    start = min(season.fixtures[0].start for season in seasons) - TIPPING_HORIZON - DAY
+    models = {season.world.competition: Competition(model=season.choice.name, history_seasons=1) for season in seasons}
+    settings = {"competitions": models, "aliases": config.aliases, "timezone": config.timezone}
     with store.scratch_copy() as scratch:
-        _wind_back(scratch, sport, competition, season, start)
-        with trial(scratch, [world], start, settings, seed) as running:
-            yield Replay(running, world, choice, played)
+        for season in seasons:
+            _wind_back(scratch, season.choice.sport, season.world.competition, season.fixtures[0].season, start)
+        with trial(scratch, [season.world for season in seasons], start, settings, seed) as running:
+            yield Replay(running, seasons)
 
 
 def _wind_back(store: Store, sport: Sport, competition: str, season: int, start: datetime) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bot import app, wording
-from bot.clock import ManualClock
+from bot.clock import Clock, ManualClock
 from bot.config import Config
 from bot.runtime import Runtime
 from bot.sandbox.server import Sandbox
@@ -16,14 +16,14 @@ from bot.sandbox.sites import kicktipp, monash
 from bot.sandbox.sites.base import ReceivedTip
 from bot.sandbox.story import LateChange
 from bot.sandbox.world import World
-from bot.scheduler import Scheduler
-from bot.store import Store, matches
+from bot.store import Store, forecasts, matches
+from bot.store.forecasts import Published
 from ratings.records import Fixture
 
 REACTION = timedelta(seconds=30)
 """The clock stops this long after each publication, as a bot that polls at its fastest would see it."""
 
-QUIET_STRIDE = timedelta(hours=3)
+QUIET_STRIDE = timedelta(hours=6)
 
 
 def settings_for(sandbox: Sandbox, folder: Path) -> dict[str, Any]:
@@ -46,12 +46,38 @@ def settings_for(sandbox: Sandbox, folder: Path) -> dict[str, Any]:
     return settings | {"monash": account} if "afl" in names else settings
 
 
-@dataclass(frozen=True)
+@dataclass
+class SkewedClock:
+    """The bot's clock, which may be ahead of the sites' or behind it."""
+
+    true: Clock
+    skew: timedelta = timedelta()
+
+    def now(self) -> datetime:
+        return self.true.now() + self.skew
+
+    def sleep(self, seconds: float) -> None:
+        self.true.sleep(seconds)
+
+
 class Trial:
-    sandbox: Sandbox
-    clock: ManualClock
-    runtime: Runtime
-    scheduler: Scheduler
+    def __init__(self, sandbox: Sandbox, clock: ManualClock, store: Store, config: Config) -> None:
+        self.sandbox, self.clock, self.bots_clock = sandbox, clock, SkewedClock(clock)
+        self.runtime = Runtime(store, config, self.bots_clock)
+        self._start()
+
+    def restart(self) -> None:
+        """Replace the bot with one that knows only what is in the store, and reads its secrets afresh."""
+        self.close()
+        self._start()
+
+    def close(self) -> None:
+        self.scheduler.stop()
+        self.web.close()
+
+    def _start(self) -> None:
+        self.web = app.open_web(self.runtime)
+        self.scheduler = app.build(self.runtime, self.web)
 
     def stops(self, end: datetime, stride: timedelta = QUIET_STRIDE) -> list[datetime]:
         """The times from now until `end` at which the bot should look: after each publication, and now and then."""
@@ -89,6 +115,11 @@ class Trial:
         found = matches.select(self.runtime.store, where, [fixture.competition, fixture.start, fixture.home])
         return found[0].fixture if found else None
 
+    def frozen(self, fixture: Fixture) -> Published | None:
+        """The bot's last forecast of one of a world's matches."""
+        stored = self.stored(fixture)
+        return forecasts.latest(self.runtime.store, stored) if stored else None
+
 
 def _by_competition(tips: Sequence[ReceivedTip], names: Iterable[str]) -> dict[str, list[ReceivedTip]]:
     return {name: [tip for tip in tips if tip.competition == name] for name in names}
@@ -104,10 +135,5 @@ def trial(
         merged = settings_for(sandbox, store.path.parent)
         for key, value in (settings or {}).items():
             merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
-        runtime = Runtime(store, Config.model_validate(merged), clock)
-        with closing(app.open_web(runtime)) as web:
-            scheduler = app.build(runtime, web)
-            try:
-                yield Trial(sandbox, clock, runtime, scheduler)
-            finally:
-                scheduler.stop()
+        with closing(Trial(sandbox, clock, store, Config.model_validate(merged))) as running:
+            yield running

@@ -31,7 +31,10 @@ def was_raised(store: Store, key: str) -> bool:
 
 
 def due(store: Store, now: datetime) -> list[Alert]:
-    sql = "SELECT id, raised_at, title, body, awaits, sent_to, tries FROM alerts WHERE due <= ? ORDER BY due, id"
+    """Once any is due, all that are waiting: they must arrive in order, however long each has been backing off."""
+    sql = """SELECT id, raised_at, title, body, awaits, sent_to, tries FROM alerts
+             WHERE due IS NOT NULL AND EXISTS (SELECT 1 FROM alerts WHERE due IS NOT NULL AND (due <= ? OR tries = 0))
+             ORDER BY +id"""
     return [
         Alert(id_, datetime.fromisoformat(raised), title, body, awaits, frozenset(json.loads(sent_to)), tries)
         for id_, raised, title, body, awaits, sent_to, tries in store.run(sql, [now])

@@ -94,9 +94,9 @@ def since(store: Store, site: str, competition: str, start: datetime) -> list[De
 
 
 def due(store: Store, site: str, now: datetime) -> set[int]:
-    """The matches, not yet begun, whose tips should go to a site now."""
+    """The matches, not yet begun, whose tips should go to a site now. A new tip goes even if the clock is set back."""
     sql = """SELECT match FROM deliveries JOIN matches ON id = match
-             WHERE site = ? AND due <= ? AND start > ? AND status = 'scheduled'"""
+             WHERE site = ? AND due IS NOT NULL AND (due <= ? OR tries = 0) AND start > ? AND status = 'scheduled'"""
     return set(store.column(sql, [site, now, now]))
 
 

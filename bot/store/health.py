@@ -8,6 +8,8 @@ from bot.store import Store, alerts, as_time
 
 FAILURES_TO_ALERT = 3
 PATIENCE = timedelta(minutes=20)
+PROBATION = timedelta(hours=2)
+"""Twice the longest wait between the tries of a poll."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,11 @@ def everything(store: Store) -> list[Health]:
 
 
 def is_failing(store: Store, source: str, task: str) -> bool:
-    return bool(store.value("SELECT failures FROM health WHERE source = ? AND task = ?", [source, task]))
+    return _failures(store, source, task) > 0
+
+
+def _failures(store: Store, source: str, task: str) -> int:
+    return int(store.value("SELECT failures FROM health WHERE source = ? AND task = ?", [source, task]) or 0)
 
 
 def succeeded(store: Store, source: str, task: str, now: datetime) -> None:
@@ -37,9 +43,18 @@ def succeeded(store: Store, source: str, task: str, now: datetime) -> None:
              ON CONFLICT DO UPDATE SET ok_at = excluded.ok_at, failures = 0, failing_since = NULL, alerted = 0"""
     with store.transaction():
         was_reported = _is_reported(store, source)
+        _forgive(store, source, now, outage_over=_failures(store, source, task) >= FAILURES_TO_ALERT)
         store.run(sql, [source, task, now])
         if was_reported and not _is_reported(store, source):
             alerts.add(store, now, f"{source} has recovered", f"{source} is working again.")
+
+
+def _forgive(store: Store, source: str, now: datetime, outage_over: bool) -> None:
+    """A task that failed in an outage may not be tried again for days. Unless it fails again soon, it has recovered."""
+    if outage_over:
+        store.run("UPDATE health SET failures = 0, failing_since = NULL WHERE source = ?", [source])
+    sql = "UPDATE health SET alerted = 0 WHERE source = ? AND alerted AND failures = 0 AND error_at < ?"
+    store.run(sql, [source, now - PROBATION])
 
 
 def failed(store: Store, source: str, task: str, now: datetime, error: str, *, urgent: bool = False) -> None:

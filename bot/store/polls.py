@@ -43,6 +43,7 @@ def record(store: Store, task: str, now: datetime, interval: timedelta | None, o
 def end_rests(store: Store) -> None:
     """Make every task that has failed due at once."""
     store.run("DELETE FROM polls WHERE failures")
+    store.run("UPDATE reports SET due = '' WHERE tries AND due IS NOT NULL")
 
 
 def last_run(store: Store, task: str) -> datetime | None:

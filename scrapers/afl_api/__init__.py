@@ -6,6 +6,7 @@ from http import HTTPStatus
 from typing import Any, TypeVar
 
 from pydantic import Field
+from pydantic_core import to_json
 
 from scrapers.afl_api.matches import Page, RoundItems, by_match, fixture_listings, item_listings, season_ids
 from scrapers.afl_api.players import parse_report, roster_announcements
@@ -38,6 +39,8 @@ class AflApi:
         self._fixtures = web.client("afl-fixtures", "https://aflapi.afl.com.au", PAUSE_SECONDS)
         self._cfs = web.client("afl-cfs", "https://api.afl.com.au", PAUSE_SECONDS)
         self._token: str | None = None
+        self._last_read: dict[str, dict[bytes, list[Any]]] = {}
+        """By list, then entry. From one poll to the next hardly any entry changes, and reading them is slow."""
 
     def season(self, year: int) -> list[Listing]:
         return self._seasons(year)
@@ -82,18 +85,21 @@ class AflApi:
         self, path: str, query: dict[str, int], read: Callable[[Reply, object], list[T]], may_be_empty: bool
     ) -> list[T]:
         """A whole list. Entries are counted once each, so a page that is served twice cannot pass for the next."""
-        entries: dict[str, tuple[Reply, object]] = {}
+        entries: dict[bytes, tuple[Reply, object]] = {}
         for number in range(MAX_PAGES):
             reply = self._fixtures.get(f"/afl/v2/{path}", query | {"pageSize": PAGE_SIZE, "page": number})
             page = reply.json(Page)
-            entries |= {repr(entry): (reply, entry) for entry in page.entries}
+            entries |= {to_json(entry): (reply, entry) for entry in page.entries}
             if number + 1 >= page.pages or not page.entries:
                 break
         if len(entries) < page.total:
             raise reply.error(f"the list was cut short, at {len(entries)} of {page.total} entries")
         if not entries and not may_be_empty:
             raise reply.error("the list is empty")
-        return salvage(entries.values(), lambda entry: read(*entry))
+        last, fresh = self._last_read.get(path, {}), dict[bytes, list[T]]()
+        found = salvage(entries, lambda text: fresh.setdefault(text, last.get(text) or read(*entries[text])))
+        self._last_read[path] = fresh
+        return found
 
     def _entries(
         self, matches: Sequence[Wanted], path: str, unpack: Callable[[Reply], list[Any]]

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
@@ -28,6 +28,7 @@ PIVOT_MONTH = 10
 MONTHS_AFTER_PIVOT = 11
 SQUAD_LIFE = timedelta(days=21)
 MOST_SQUADS = 128
+MONTHS_POLLED = 3
 
 
 class Espn:
@@ -38,6 +39,7 @@ class Espn:
         self._competition, self._league = competition, league
         self._path = f"/apis/site/v2/sports/soccer/{quote(league, safe='')}"
         self._squads: dict[tuple[str, int], tuple[datetime, Mapping[str, Member]]] = {}
+        self._parse = lru_cache(MONTHS_POLLED + 1)(parse_scoreboard)  # most months come back as they were
 
     def season(self, year: int) -> list[Listing]:
         """Leagues keep different calendars, so the months are read outward from October until another season shows."""
@@ -90,8 +92,8 @@ class Espn:
     def _scoreboard(self, dates: str) -> tuple[list[Listing], bool]:
         """A day's or a month's matches, and whether there may be more. ESPN refuses ranges of dates."""
         reply = self._client.get(f"{self._path}/scoreboard", {"dates": dates, "limit": LIMIT})
-        listings, count = parse_scoreboard(reply, self._competition, self._league)
-        return listings, count >= LIMIT
+        listings, count = self._parse(reply, self._competition, self._league)
+        return [*listings], count >= LIMIT
 
     def _summary(self, match: Wanted) -> Summary:
         reply = self._client.get(f"{self._path}/summary", {"event": match.key or ""})

@@ -1,14 +1,16 @@
 """ESPN's scoreboards, summaries and squad lists."""
 
+import json
 import re
 from datetime import datetime
 from functools import lru_cache
 
-from flask import abort, request
+from flask import Response, abort, request
 from flask.typing import ResponseReturnValue
 
 from bot.sandbox.sites.base import Routes, StandIn
 from bot.sandbox.sites.espn_match import event, member, summary, team_id
+from bot.sandbox.story import Scene
 from bot.sandbox.world import MADE_UP_KEYS, World
 from scrapers.espn import LIMIT, espn_day
 from scrapers.leagues import LEAGUES
@@ -35,9 +37,10 @@ class EspnSite(StandIn):
             return {"code": 400, "message": "Failed to get events endpoint."}, 400
         year = int(dates[:4])
         scenes = (scene for season in (year - 1, year) for scene in world.scenes(season, now))
-        events = [event(scene) for scene in scenes if _day(scene.fixture.start).startswith(dates)]
+        events = [_event(scene) for scene in scenes if _day(scene.fixture.start).startswith(dates)]
         limit = min(request.args.get("limit", DEFAULT_LIMIT, type=int), LIMIT)
-        return {"leagues": [{"slug": league}], "events": events[:limit]}
+        body = f'{{"leagues": [{json.dumps({"slug": league})}], "events": [{",".join(events[:limit])}]}}'
+        return Response(body, mimetype="application/json")
 
     def _summary(self, league: str) -> ResponseReturnValue:
         world, number = self._world(league), request.args.get("event", 0, type=int) - MADE_UP_KEYS
@@ -58,6 +61,11 @@ class EspnSite(StandIn):
         if "(+" not in request.user_agent.string:
             abort(403)
         return self.world(COMPETITIONS.get(league, league))
+
+
+@lru_cache(maxsize=256)
+def _event(scene: Scene) -> str:
+    return json.dumps(event(scene))
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import count
 from secrets import token_hex
@@ -101,7 +101,7 @@ class KicktippSite(StandIn):
     def _matchdays(self, pool: str) -> dict[int, list[Scene]]:
         """The first season with a match still to finish, or else the last."""
         world, now = self.world(pool), self.clock.now()
-        scenes: Sequence[Scene] = ()
+        scenes: tuple[Scene, ...] = ()
         for season in world.seasons(now):
             scenes = world.scenes(season, now)
             if any(scene.status is not Status.COMPLETE for scene in scenes):
@@ -109,7 +109,8 @@ class KicktippSite(StandIn):
         return _drawn(scenes) or abort(404)
 
 
-def _drawn(scenes: Sequence[Scene]) -> dict[int, list[Scene]]:
+@lru_cache(maxsize=4)
+def _drawn(scenes: tuple[Scene, ...]) -> dict[int, list[Scene]]:
     """Each match goes on the first matchday that has neither club, so one played late sits on an old matchday."""
     matchdays, busy = defaultdict(list), set[tuple[int, str]]()
     for scene in scenes:

@@ -1,0 +1,162 @@
+"""Whole seasons through the live path: under fire, under SIGKILL, and for what they cost. See docs/reliability.md."""
+
+import logging
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from datetime import datetime, timedelta
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import click
+
+from bot import constants
+from bot.config import Config
+from bot.runtime import log
+from bot.sandbox import miniature
+from bot.sandbox.fire import Fire, process
+from bot.sandbox.fire.audit import audit, is_as_clean
+from bot.sandbox.fire.troubles import deal
+from bot.sandbox.replay import Replay, Season, load_season, replay
+from bot.store import Store
+
+STORE = click.argument("store", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+SEED = click.option("--seed", default=0, show_default=True)
+MB = 10**6
+
+
+@click.group()
+def main() -> None:
+    """STORE must have the seasons imported. It is only read."""
+    log.addHandler(logging.NullHandler())
+    logging.getLogger("scrapers").setLevel(logging.ERROR)
+
+
+@main.command()
+@STORE
+@click.option("--season", "years", type=(str, int), multiple=True, default=[("afl", 2022), ("eng", 2022)])
+@click.option("--kills", default=0, show_default=True, help="Also kill the real process this often.")
+@SEED
+def faults(store: Path, years: tuple[tuple[str, int], ...], kills: int, seed: int) -> None:
+    """Real seasons at once, with every trouble, against a clean run."""
+    _under_fire(Store(store), dict(years), kills, seed, troubled=True)
+
+
+@main.command()
+@click.option("--kills", "count", default=200, show_default=True)
+@click.option("--weeks", default=6, show_default=True)
+@SEED
+def kills(count: int, weeks: int, seed: int) -> None:
+    """Simulated seasons at once, with the real process killed at work, against a clean run."""
+    with TemporaryDirectory() as folder:
+        miniature.fill(store := Store(Path(folder, "simulated.db")), weeks)
+        _under_fire(store, miniature.SEASONS, count, seed, troubled=False)
+
+
+@main.command()
+@STORE
+@click.option("--season", "year", type=(str, int), default=("afl", 2024))
+@click.option("--pace", default=0.15, show_default=True, help="Real seconds at each stop of the clock.")
+def footprint(store: Path, year: tuple[str, int], pace: float) -> None:
+    """The memory, store and log of one real `teamsheet run` over a season. Linux only."""
+    [season] = _load(source := Store(store), dict([year]), seed=0)
+    with replay(source, Config(), [season]) as playing, process.running(playing.trial) as bot:
+        scratch, resident = playing.trial.runtime.store, defaultdict(list)
+        before = _size(scratch)
+        process.wait_for(lambda: scratch.value("SELECT 1 FROM player_ratings"), 600)
+        for stop in playing.trial.stops(playing.end):
+            playing.advance(stop)
+            time.sleep(pace)
+            resident[f"{stop:%b}"].append(_memory(bot.pid, "VmRSS"))
+        missed = playing.trial.untipped(year[0], season.fixtures)
+        click.echo(f"{len(season.fixtures) - len(missed)} of {len(season.fixtures)} matches tipped")
+        click.echo("Resident MB, median: " + ", ".join(f"{month} {median(mb):.0f}" for month, mb in resident.items()))
+        click.echo(
+            f"Peak {_memory(bot.pid, 'VmHWM'):.0f} MB. The store grew by {(_size(scratch) - before) / MB:.1f} MB."
+        )
+        lines = process.log_file(playing.trial).read_bytes()
+        click.echo(f"The log has {len(lines.splitlines()):,} lines, {len(lines) / MB:.2f} MB.")
+
+
+@main.command()
+@STORE
+@click.option("--season", "year", type=(str, int), default=("afl", 2024))
+@click.option("--step", default=25, show_default=True, help="Seconds between looks.")
+def requests(store: Path, year: tuple[str, int], step: int) -> None:
+    """Requests a day in a season's third week, with the clock moving steadily so that no poll is skipped."""
+    [season] = _load(source := Store(store), dict([year]), seed=0)
+    opens = (season.fixtures[0].start + timedelta(days=12)).replace(hour=0, minute=0)
+    with replay(source, Config(), [season]) as playing:
+        steady = (opens + timedelta(seconds=second) for second in range(0, 7 * 86_400, step))
+        for stop in (*playing.trial.stops(opens), *steady):
+            playing.play(stop)
+        for address in playing.trial.sandbox.addresses:
+            days = [playing.trial.sandbox.requests[address, opens.date() + timedelta(days=day)] for day in range(7)]
+            if any(days):
+                click.echo(f"{address:14} quietest day {min(days):5}, busiest {max(days):5}, week {sum(days):6}")
+
+
+def _load(store: Store, years: Mapping[str, int], seed: int) -> list[Season]:
+    plot = {"seed": seed, "late_changes": 0.3, "disruptions": 0.15}
+    choices = {name: constants.configured(store, Config(), name) for name in years}
+    return [load_season(store, choices[name], name, year, **plot) for name, year in years.items()]
+
+
+def _under_fire(store: Store, years: Mapping[str, int], kills: int, seed: int, troubled: bool) -> None:
+    seasons = _load(store, years, seed)
+    with ExitStack() as stack:
+        playing = stack.enter_context(replay(store, Config(), seasons, seed))
+        fire = Fire(playing, deal(seasons, playing.trial.clock.now(), seed) if troubled else ())
+        with _progress("Under fire", playing) as advance:
+            fire.play(kills, seed, advance)
+        clean = Fire(stack.enter_context(replay(store, Config(), seasons, seed)))
+        with _progress("Clean", clean.replay) as advance:
+            clean.play(advance=advance)
+        _describe(fire, clean)
+        breaches = audit(fire, clean)
+    for promise, found in breaches.items():
+        click.echo(f"{'BROKEN' if found else 'kept  '}  {promise}" + "".join(f"\n          {line}" for line in found))
+    raise SystemExit(any(breaches.values()) or len(fire.kills) < kills)
+
+
+@contextmanager
+def _progress(label: str, playing: Replay) -> Iterator:
+    opens = playing.trial.clock.now()
+    with click.progressbar(length=(playing.end - opens).days, label=label) as bar:
+
+        def advance(now: datetime) -> None:
+            bar.update((now - opens).days - bar.pos)
+
+        yield advance
+
+
+def _describe(fire: Fire, clean: Fire) -> None:
+    sandbox = fire.replay.trial.sandbox
+    for season in fire.replay.seasons:
+        world, same = season.world, sum(is_as_clean(fire, clean, fixture) for fixture in season.fixtures)
+        click.echo(
+            f"{world.competition}: {len(season.fixtures)} matches, {same} with the clean run's final forecast; "
+            f"{len(world.late_changes)} late changes; {dict(Counter(event.kind for event in world.disruptions))}"
+        )
+    click.echo(f"{len(fire.troubles)} troubles, {len(fire.kills)} kills")
+    click.echo(f"Requests that met a fault: {dict(Counter(str(strike.fault) for strike in sandbox.faults.strikes))}")
+    click.echo(f"Alerts: {dict(Counter(alert.title.partition(':')[0] for alert in sandbox.inbox.alerts))}")
+    raised = fire.replay.trial.runtime.store.value("SELECT count(*) FROM alerts")
+    click.echo(f"{raised} alerts were queued and {len(sandbox.inbox.alerts)} arrived")
+
+
+def _size(store: Store) -> int:
+    """The bytes in use. Winding a season back leaves free pages, which hide growth in the file's size."""
+    pages = store.value("PRAGMA page_count") - store.value("PRAGMA freelist_count")
+    return pages * store.value("PRAGMA page_size")
+
+
+def _memory(pid: int, field: str) -> float:
+    status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+    return int(status[field].split()[0]) * 1024 / MB
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,242 @@
+"""The promises that a season under fire must keep. Each check yields its breaches, in words."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import cycle, pairwise
+from math import isclose
+
+from bot import wording
+from bot.calendar import DAY, HOUR, MINUTE
+from bot.publishers.monash import COMPETITIONS
+from bot.sandbox.fire import Fire
+from bot.sandbox.fire.troubles import MACHINE, SKEWS, SOURCES, TIPPING_SITES, Mishap
+from bot.sandbox.replay import TOLERANCE, Season, gap
+from bot.sandbox.sites.base import ReceivedTip
+from bot.sandbox.sites.kicktipp import KicktippSite
+from bot.sandbox.sites.monash import CUT_OFF
+from bot.store import forecasts, matches, scores
+from bot.store.forecasts import Published
+from ratings.records import Fixture
+from ratings.soccer.scoring import PoolRules, best_score
+
+Breaches = Iterator[str]
+
+LAST_HOURS = 2 * HOUR
+SLACK = 6 * MINUTE
+"""A tip made this close to a deadline may be lost to passing faults."""
+
+ONLY_REPORTS = ("footywire", "understat")
+"""Sources that may be asked too seldom in a day for an outage to be noticed."""
+
+STORE_ALERTS = "Teamsheet cannot write to its store", "Teamsheet's store has recovered"
+
+
+def audit(fire: Fire, clean: Fire) -> dict[str, list[str]]:
+    """The breaches of each promise."""
+    checks = {
+        "No missed tip": missed_tips,
+        "No stale tip, and no older tip over a newer": stale_tips,
+        "No tip changed after the start": late_tips,
+        "No forecast or result lost or doubled": lost_records,
+        "The clean run's forecasts, away from trouble": different_forecasts,
+        "Each late change told": untold_changes,
+        "One alert as a source goes bad, one as it recovers": wrong_health_alerts,
+        "One try of a wrong password, and one warning in time": wrong_password_breaches,
+    }
+    found = {
+        promise: [breach for season in fire.replay.seasons for breach in check(fire, clean, season)]
+        for promise, check in checks.items()
+    }
+    return found | {
+        "No lost alert, and repeats only after a crash": [*lost_alerts(fire), *wrong_store_alerts(fire)],
+        "A sound store, and the clean run's ratings": [*unsound_store(fire), *different_ratings(fire, clean)],
+    }
+
+
+def missed_tips(fire: Fire, _: Fire, season: Season) -> Breaches:
+    return map(_named, fire.replay.trial.untipped(season.world.competition, season.fixtures))
+
+
+def stale_tips(fire: Fire, _: Fire, season: Season) -> Breaches:
+    """Each tip that a site took must come from the newest forecast, and a site in good order must get the last."""
+    trial, site = fire.replay.trial, TIPPING_SITES[season.world.sport]
+    for fixture in season.fixtures:
+        stored = trial.stored(fixture)
+        trail = forecasts.trail(trial.runtime.store, stored) if stored else []
+        for name, received in trial.received(fixture.competition).items():
+            tips, newest = [tip for tip in received if tip.fixture == fixture.id], 0
+            for tip in tips:
+                known = [made.id for made in trail if made.id <= fire.newest_forecast[tip.time]]
+                newest = _first_giving(tip, trail, since=max([newest, *known]))
+                if not newest:
+                    yield f"{_named(fixture)}: {name} took an older tip at {tip.time}"
+            deadline = fixture.start - CUT_OFF * (site == "monash")
+            in_time = max((made.id for made in trail if made.made_at < deadline - SLACK), default=0)
+            if tips and not _troubled(fire, fixture, site) and not _first_giving(tips[-1], trail, since=in_time):
+                yield f"{_named(fixture)}: {name} was left with a stale tip"
+
+
+def _first_giving(tip: ReceivedTip, trail: list[Published], since: int) -> int:
+    """The id of the first forecast from `since` on that leads to this tip, or 0."""
+    rules = COMPETITIONS.get(tip.competition)
+    for made in trail:
+        if made.id >= since:
+            best = rules.best(made.forecast) if rules else best_score(made.forecast, PoolRules().match_rule)
+            if all(map(isclose, best, tip.values)):
+                return made.id
+    return 0
+
+
+def late_tips(fire: Fire, _: Fire, season: Season) -> Breaches:
+    """Even an attempt is a breach, unless the bot's clock was wrong."""
+    sandbox = fire.replay.trial.sandbox
+    site = sandbox.monash if season.world.sport == "afl" else sandbox.site(KicktippSite)
+    for tip in (*site.accepted, *site.refused):
+        match = season.world.matches.get(tip.fixture)
+        skewed = any(trouble.kind in SKEWS and trouble.covers(tip.time) for trouble in fire.troubles)
+        if match and tip.time >= match.fixture.start and not skewed:
+            yield f"{_named(match.fixture)}: {tip.competition} was sent a change at {tip.time}"
+
+
+def lost_records(fire: Fire, _: Fire, season: Season) -> Breaches:
+    trial, first = fire.replay.trial, season.fixtures[0]
+    store = trial.runtime.store
+    stored = matches.select(store, "competition = ? AND season = ?", [first.competition, first.season])
+    if len(stored) != len(season.fixtures):
+        yield f"{first.competition} has {len(stored)} matches for {len(season.fixtures)}"
+    log = {
+        (entry.fixture.start, entry.fixture.home): entry
+        for entry in scores.season(store, first.competition, first.season)
+    }
+    for match in season.world.matches.values():
+        settled = log.get((match.fixture.start, match.fixture.home))
+        if settled is None or (settled.result.home, settled.result.away) != (match.result.home, match.result.away):
+            yield f"{_named(match.fixture)} is not settled on its true result"
+            continue
+        loss = "mae" if "mae" in settled.metrics else "quadratic"
+        if not isclose(
+            settled.metrics[loss], season.choice.sport.score(settled.published.forecast, match.result)[loss]
+        ):
+            yield f"{_named(match.fixture)} is scored wrongly"
+        trail = [(made.forecast, made.stages, made.selections) for made in forecasts.trail(store, settled.fixture)]
+        if any(one == other for one, other in pairwise(trail)):
+            yield f"{_named(match.fixture)} has a doubled forecast"
+
+
+def different_forecasts(fire: Fire, clean: Fire, season: Season) -> Breaches:
+    for fixture in season.fixtures:
+        if not _troubled(fire, fixture, *SOURCES[season.world.sport]) and not is_as_clean(fire, clean, fixture):
+            yield _named(fixture)
+
+
+def is_as_clean(fire: Fire, clean: Fire, fixture: Fixture) -> bool:
+    ours, theirs = fire.replay.trial.frozen(fixture), clean.replay.trial.frozen(fixture)
+    return bool(ours and theirs and gap(ours.forecast, theirs.forecast) <= TOLERANCE)
+
+
+def untold_changes(fire: Fire, _: Fire, season: Season) -> Breaches:
+    """A change that is undone and made again is told again."""
+    world = season.world
+    for change in world.late_changes:
+        fixture, told = world.matches[change.fixture].fixture, fire.replay.trial.times_alerted(world, change)
+        again = (other for other in world.late_changes if other.time >= change.time)
+        made = sum((other.fixture, other.player_in) == (change.fixture, change.player_in) for other in again)
+        troubled = _troubled(fire, fixture, SOURCES[world.sport][0])
+        if not troubled and not made <= told <= made + sum(time >= change.time for time in fire.kills):
+            yield f"{_named(fixture)}: a change made {made} times was told {told} times"
+
+
+def wrong_health_alerts(fire: Fire, clean: Fire, season: Season) -> Breaches:
+    sport = season.world.sport
+    for address in (*SOURCES[sport], TIPPING_SITES[sport]):
+        source = _source(address, season)
+        titles = f"{source} is failing", f"{source} has recovered"
+        told = _raised(fire, *titles)
+        troubles = [trouble for trouble in fire.troubles if _source(trouble.address, season) == source]
+        cleanly = _raised(clean, *titles)  # after the last season that a stand-in has, it lists no games
+        if len(told) % 2 > len(cleanly) % 2 or any(a[1] != b for a, b in zip(told, cycle(titles))):
+            yield f"the alerts about {source} do not come in pairs: {told}"
+        for time, _ in told[::2][: (len(told) - len(cleanly) + 1) // 2]:
+            if not any(trouble.touches(time, time) for trouble in troubles):
+                yield f"{source} was said to be failing at {time}, with nothing wrong"
+        for trouble in troubles:
+            if trouble.end - trouble.start == DAY and address not in ONLY_REPORTS:
+                before, during = (sum(time < limit for time, _ in told) for limit in (trouble.start, trouble.end))
+                if during % 2 == 0 or during - before > 2:
+                    yield f"{source} was down from {trouble.start}, and {during - before} alerts were raised"
+
+
+def wrong_password_breaches(fire: Fire, _: Fire, season: Season) -> Breaches:
+    sandbox, address = fire.replay.trial.sandbox, TIPPING_SITES[season.world.sport]
+    tries = (sandbox.monash if address == "monash" else sandbox.site(KicktippSite)).wrong_passwords
+    title = f"No tip at {_source(address, season)}, and a deadline is near"
+    for trouble in fire.troubles:
+        if (trouble.address, trouble.kind) == (address, Mishap.WRONG_PASSWORD):
+            spoilt = sum(strike.address == address and trouble.covers(strike.time) for strike in sandbox.faults.strikes)
+            if not 1 <= tries <= 1 + spoilt + sum(map(trouble.covers, fire.kills)):
+                yield f"{address} was sent the wrong password {tries} times"
+            if (warnings := sum(trouble.covers(time) for time, _ in _raised(fire, title))) != 1:
+                yield f"{address} had no tips as the season neared, and there were {warnings} warnings"
+
+
+def lost_alerts(fire: Fire) -> Breaches:
+    """A store that fails between sending an alert and noting it is as good as a crash, but none does here."""
+    trial = fire.replay.trial
+    raised = Counter(trial.runtime.store.run("SELECT title, body FROM alerts"))
+    arrived = Counter((a.title, a.body) for a in trial.sandbox.inbox.alerts if a.title != STORE_ALERTS[0])
+    yield from (f"never arrived: {title}" for title, _ in raised - arrived)
+    if (repeats := (arrived - raised).total()) > len(fire.kills):
+        yield f"{repeats} alerts were repeated, with {len(fire.kills)} crashes"
+
+
+def wrong_store_alerts(fire: Fire) -> Breaches:
+    told = [alert for alert in fire.replay.trial.sandbox.inbox.alerts if alert.title in STORE_ALERTS]
+    if Counter(alert.title for alert in told[::2]).total() != sum(alert.title == STORE_ALERTS[1] for alert in told):
+        yield "the alerts about the store do not come in pairs"
+    for trouble in fire.troubles:
+        heard = fire.replay.trial.sandbox.faults.reachable("inbox", trouble.start + 3 * MINUTE)
+        if trouble.kind in (Mishap.FULL_DISK, Mishap.LOCKED_STORE) and heard:
+            titles = [alert.title for alert in told if alert.time < trouble.end]
+            if titles[-1:] != [STORE_ALERTS[0]]:
+                yield f"nothing was said of the {trouble.kind} at {trouble.start}"
+
+
+def unsound_store(fire: Fire) -> Breaches:
+    store = fire.replay.trial.runtime.store
+    yield from (problem for problem in store.column("PRAGMA integrity_check") if problem != "ok")
+    yield from (f"a row of {table} refers to nothing" for table in store.column("PRAGMA foreign_key_check"))
+    yield from (f"the {job} job ended in a crash" for job in fire.replay.trial.scheduler.crashed)
+
+
+def different_ratings(fire: Fire, clean: Fire) -> Breaches:
+    """Players are compared in order of value, since two runs may number them differently."""
+    teams = """SELECT club, value FROM team_ratings t
+               WHERE day = (SELECT max(day) FROM team_ratings WHERE sport = t.sport AND model = t.model)
+               ORDER BY competition, club"""
+    for kind, sql in (("teams", teams), ("players", "SELECT sport, value FROM player_ratings ORDER BY sport, value")):
+        ours, theirs = (run.replay.trial.runtime.store.run(sql).fetchall() for run in (fire, clean))
+        same = (a[0] == b[0] and abs(a[1] - b[1]) <= TOLERANCE for a, b in zip(ours, theirs, strict=True))
+        if not ours or len(ours) != len(theirs) or not all(same):
+            yield f"the {kind}' ratings differ"
+
+
+def _troubled(fire: Fire, fixture: Fixture, *addresses: str) -> bool:
+    """Whether the machine or any of these sites was out of order in a match's last hours."""
+    ours = (trouble for trouble in fire.troubles if trouble.address in (MACHINE, *addresses))
+    return any(trouble.touches(fixture.start - LAST_HOURS, fixture.start) for trouble in ours)
+
+
+def _raised(fire: Fire, *titles: str) -> list[tuple[datetime, str]]:
+    rows = fire.replay.trial.runtime.store.run("SELECT raised_at, title FROM alerts ORDER BY id")
+    return [(datetime.fromisoformat(time), title) for time, title in rows if title in titles]
+
+
+def _source(address: str, season: Season) -> str:
+    """What alerts call the site at an address."""
+    names = {"afl-cfs": "afl-api", "afl-fixtures": "afl-api", "kicktipp": f"kicktipp-{season.world.competition}"}
+    return names.get(address, address)
+
+
+def _named(fixture: Fixture) -> str:
+    return f"{wording.versus(fixture)}, {fixture.start:%Y-%m-%d %H:%M}"
