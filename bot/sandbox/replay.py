@@ -18,6 +18,7 @@ from bot.store.matches import IMPORT
 from ratings.records import LONGEST_MATCH, Fixture, Forecast, Match
 from ratings.walk import walk_forward
 from scrapers.afl_api import AflApi
+from scrapers.espn import Espn
 from scrapers.leagues import LEAGUES
 
 LIVE_TABLES = (
@@ -27,6 +28,7 @@ LIVE_TABLES = (
 TOLERANCE = 1e-6
 """Forecasts this close are equal, but for the order in which numbers were added up."""
 
+PRIMARY_SOURCES = {"afl": AflApi.name, "soccer": Espn.name}
 HELD_BACK = "held back"
 """`scored_by` of another league's result that the replay's clock has yet to reach."""
 
@@ -119,6 +121,7 @@ def replay(store: Store, config: Config, seasons: Sequence[Season], seed: int = 
     with store.scratch_copy() as scratch:
         for season in seasons:
             _wind_back(scratch, season.choice.sport, season.world.competition, season.fixtures[0].season, start)
+            _link_doubles(scratch, season.world)
         with trial(scratch, [season.world for season in seasons], start, settings, seed) as running:
             yield Replay(running, seasons)
 
@@ -140,6 +143,15 @@ def _wind_back(store: Store, sport: Sport, competition: str, season: int, start:
         store.run("INSERT OR IGNORE INTO reports SELECT id, ?, 1, NULL FROM matches", [IMPORT])
         hold = "UPDATE matches SET status = 'live', scored_by = :held"
         store.run(f"{hold} WHERE sport = :sport AND status = 'complete' AND start > :start", values)
+
+
+def _link_doubles(store: Store, world: World) -> None:
+    """Players who share a name and a birth date can be told apart only by their ids, so the store is given those."""
+    sql = """SELECT id FROM players WHERE sport = :sport AND (name, born) IN
+             (SELECT name, born FROM players WHERE sport = :sport GROUP BY name, born HAVING count(*) > 1)"""
+    source = PRIMARY_SOURCES[world.sport]
+    rows = [(source, world.sport, world.key(player), player) for player in store.column(sql, {"sport": world.sport})]
+    store.run_many("INSERT OR IGNORE INTO player_keys VALUES (?, ?, ?, ?)", rows)
 
 
 def _release_results(store: Store, sport: Sport, now: datetime) -> None:
