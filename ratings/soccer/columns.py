@@ -1,8 +1,10 @@
 """Which unknown of the plus-minus objective stands in which column."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
+from scipy import sparse
 
 from ratings.records import Match, Sheet
 from ratings.soccer.arrays import Floats, Growing, Ints
@@ -45,26 +47,22 @@ class Columns:
         self.home_advantages: dict[str, int] = {}
         self.competitions: dict[str, int] = {}
         self.born = Growing()
-        """By column, as are all the tables here. NaN for an unknown birth date, and for what is not a player."""
-        self._played_in: dict[str, Growing] = {}
-        """C_p: 1 for the players who have appeared in each competition."""
-        self._pad()
+        """By column. NaN for an unknown birth date, and for what is not a player."""
+        self.born.extend(np.full(FIXED, np.nan))
+        self._members: defaultdict[str, set[int]] = defaultdict(set)
+        self._played_in = Growing(2, dtype=np.int32)
+        """C_p, as pairs of a player's column and that of a competition in which he has appeared."""
 
     def enrol(self, match: Match, sheet: Sheet) -> Ints:
         """Make room for all that is new in a match, and give the column of each row of its sheet."""
-        competition = match.fixture.competition
+        competition, players = match.fixture.competition, sheet.players.tolist()
         if competition not in self.competitions:
             self.home_advantages[competition], self.competitions[competition] = self._take(), self._take()
-            self._played_in[competition] = Growing()
-        players = sheet.players.tolist()
         for player in players:
-            if player not in self.players:
-                self.players[player] = self._take()
-        if len(self.born.rows) < self.count:
-            self._pad()
+            if player not in self._members[competition]:
+                self._join(player, competition)
         columns = self.of(players)
         self.born.rows[columns] = np.where(np.isnan(sheet.born), self.born.rows[columns], sheet.born)
-        self._played_in[competition].rows[columns] = 1
         return columns
 
     def of(self, players: Iterable[int]) -> Ints:
@@ -77,17 +75,19 @@ class Columns:
         flags[[*range(FIXED), *self.home_advantages.values(), *self.competitions.values()]] = 0
         return flags
 
-    def competition_shares(self) -> Floats:
-        """1 / |C_p| where a player (a column) has appeared in a competition (a row)."""
-        played = np.array([table.rows for table in self._played_in.values()])
-        shares: Floats = played / np.maximum(played.sum(axis=0), 1)
-        return shares
+    def competition_shares(self) -> sparse.coo_array:
+        """1 / |C_p| in each player's row, under each competition in which he has appeared."""
+        players, competitions = self._played_in.rows.T
+        shares = 1 / np.bincount(players)[players]
+        return sparse.coo_array((shares, (players, competitions)), shape=(self.count, self.count))
+
+    def _join(self, player: int, competition: str) -> None:
+        if player not in self.players:
+            self.players[player] = self._take()
+        self._members[competition].add(player)
+        self._played_in.extend([(self.players[player], self.competitions[competition])])
 
     def _take(self) -> int:
+        self.born.extend([np.nan])
         self.count += 1
         return self.count - 1
-
-    def _pad(self) -> None:
-        self.born.extend(np.full(self.count - len(self.born.rows), np.nan))
-        for table in self._played_in.values():
-            table.pad(self.count)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ratings.soccer.arrays import Floats, Ints
+from ratings.soccer.arrays import Floats
 from ratings.soccer.columns import AGES, CURVE_AGES, FIXED
 
 PRIME = range(21, 33)
@@ -39,37 +39,35 @@ class Penalty:
     similar: sparse.csr_array
     """Takes the mean over each player's similar players."""
     w_similar: float
-    leagues: Floats
-    """How much of each competition's adjustment (a row) comes off each player's rating before it is penalised."""
-    league_columns: Ints
+    leagues: sparse.coo_array
+    """How much of each competition's adjustment comes off each player's rating before it is penalised."""
     ages: Floats
     """The age columns of R / λ."""
 
     @cached_property
-    def _similar_t(self) -> sparse.csc_array:
-        return self.similar.T
+    def _transposes(self) -> tuple[sparse.csc_array, sparse.coo_array]:
+        return self.similar.T, self.leagues.T
 
     def gram(self, vector: Floats) -> Floats:
         """R'R times a vector."""
-        own = vector - vector[self.league_columns] @ self.leagues
+        similar_t, leagues_t = self._transposes
+        own = vector - self.leagues @ vector
         own[:FIXED] = 0
         rows = own - self.w_similar * (self.similar @ own) + self.ages @ vector[AGES]
-        product: Floats = rows - self.w_similar * (self._similar_t @ rows)
+        product: Floats = rows - self.w_similar * (similar_t @ rows)
         product[:FIXED] = 0
-        product[self.league_columns] -= self.leagues @ product
+        product -= leagues_t @ product
         product[AGES] = rows @ self.ages
         return self.strength**2 * product
 
     def diagonal(self) -> Floats:
         """Roughly the diagonal of R'R, without the fixed columns."""
-        diagonal = (np.arange(len(self.ages)) >= FIXED).astype(np.float64)
-        diagonal[self.league_columns] += (1 - self.w_similar) ** 2 * (self.leagues**2).sum(axis=1)
-        return self.strength**2 * diagonal
+        count = len(self.ages)
+        leagues = np.bincount(self.leagues.col, self.leagues.data**2, count)
+        return self.strength**2 * ((np.arange(count) >= FIXED) + (1 - self.w_similar) ** 2 * leagues)
 
     def matrix(self) -> sparse.csr_array:
         count = len(self.ages)
-        columns = sparse.eye_array(count, format="csr")
         free = sparse.diags_array(np.arange(count) >= FIXED, dtype=np.float64)
-        own = free - sparse.csr_array(self.leagues.T) @ columns[self.league_columns]
-        rows = (free - self.w_similar * self.similar) @ own + sparse.csr_array(self.ages) @ columns[AGES]
-        return sparse.csr_array(self.strength * rows)
+        ages = sparse.csr_array(self.ages) @ sparse.eye_array(AGES.stop, count)
+        return sparse.csr_array(self.strength * ((free - self.w_similar * self.similar) @ (free - self.leagues) + ages))

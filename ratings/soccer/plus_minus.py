@@ -189,15 +189,12 @@ class PlusMinus:
         return players
 
     def _penalty(self) -> Penalty:
-        constants, shares = self.constants, self.columns.competition_shares()
+        constants = self.constants
         ages = age_shares(age(self.columns.born.rows, self._day)[:, None], self.columns.are_players()[:, None])
         ages -= constants.similar_weight * constants.age_weight * self._teammates.ages.rows
         ages[AGES] = AGE_CURVE
-        leagues = (1 - constants.competition_weight) * shares
-        league_columns = np.array(list(self.columns.competitions.values()))
-        return Penalty(
-            constants.shrinkage, self._teammates.means(), constants.similar_weight, leagues, league_columns, ages
-        )
+        leagues = (1 - constants.competition_weight) * self.columns.competition_shares()
+        return Penalty(constants.shrinkage, self._teammates.means(), constants.similar_weight, leagues, ages)
 
     def _preconditioner(self, penalty: Penalty) -> Linear:
         """The inverse of the diagonal, but of a whole block for the age curve, whose columns pull on each other.
