@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ from ratings.walk import days
 UNSETTLED = timedelta(days=2)
 """Reports are fetched a second time within this long of a match."""
 
+EARLIEST_YEAR = 1900
 FORTNIGHT = 14
 CHARTED = timedelta(days=3653)
 """How far back team ratings are kept for the pages."""
@@ -56,14 +58,12 @@ class Rater:
             valid = self._valid(before)
             model, since = self._resume(valid)
             stamps = {mark: self.stamp(mark) for mark in marks if mark > since}
-            unseen = deque(
-                days(history.load(self.store, self.choice.sport, self.choice.spec.kpi_sources, since, before))
-            )
-        trail: list[tuple[date, list[TeamRating]]] = []
-        for mark in (*stamps, before):
-            trail.extend(_observe(model, unseen, mark, charted_from=before - CHARTED))
-            if mark in stamps:
-                valid.append(Checkpoint(mark, stamps[mark], pickle.dumps(model)))
+            trail: list[tuple[date, list[TeamRating]]] = []
+            for start, end in pairwise(sorted({since, *_new_years(since, before), *stamps, before})):
+                unseen = history.load(self.store, self.choice.sport, self.choice.spec.kpi_sources, start, end)
+                trail.extend(_observe(model, deque(days(unseen)), charted_from=before - CHARTED))
+                if end in stamps:
+                    valid.append(Checkpoint(end, stamps[end], pickle.dumps(model)))
         trail.append((before, model.teams(before)))
         standings.save(self.store, self.choice.sport.name, self.choice.name, since, trail, model.players(before))
         self._keep([checkpoint for checkpoint in valid if checkpoint.before in marks], changed=bool(stamps))
@@ -106,11 +106,16 @@ def _marks(before: date) -> list[date]:
     return sorted({fortnight - timedelta(days=FORTNIGHT), fortnight, recent})
 
 
+def _new_years(since: date, before: date) -> list[date]:
+    """History is read a year at a time, since a long-running process never gives back the memory of its peak."""
+    return [date(year, 1, 1) for year in range(max(since.year, EARLIEST_YEAR) + 1, before.year + 1)]
+
+
 def _observe(
-    model: Model, unseen: deque[tuple[date, list[Match]]], before: date, charted_from: date
+    model: Model, unseen: deque[tuple[date, list[Match]]], charted_from: date
 ) -> Iterator[tuple[date, list[TeamRating]]]:
-    """Feed the model the days before `before`, and yield the teams as they stand at the end of each week."""
-    while unseen and unseen[0][0] < before:
+    """Feed the model these days, and yield the teams as they stand at the end of each week."""
+    while unseen:
         day, batch = unseen.popleft()
         model.observe(batch)
         week_end = standings.week_end(day)

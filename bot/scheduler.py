@@ -55,7 +55,8 @@ class Scheduler:
         self._finished: SimpleQueue[object] = SimpleQueue()
         self._scheduler = BackgroundScheduler(
             timezone=UTC,
-            executors={"default": ThreadPoolExecutor(len(self.jobs))},
+            # Each job keeps to one thread. Otherwise every thread would come to hold the memory of the largest job.
+            executors={job.name: ThreadPoolExecutor(1) for job in self.jobs},
             job_defaults={"misfire_grace_time": None, "coalesce": True, "max_instances": 1},
         )
 
@@ -69,7 +70,7 @@ class Scheduler:
         sys.setswitchinterval(0.001)  # so that a refit on one thread barely slows a late change on another
         for job in self.jobs:
             beat = _Beat(seconds=job.beat, timezone=UTC)
-            self._scheduler.add_job(self._work, beat, [job], next_run_time=datetime.now(UTC))
+            self._scheduler.add_job(self._work, beat, [job], executor=job.name, next_run_time=datetime.now(UTC))
         self._scheduler.start()
 
     def wait(self) -> None:
@@ -102,7 +103,7 @@ class Scheduler:
             self._scheduler.add_listener(self._finished.put, EVENT_JOB_EXECUTED | EVENT_JOB_ERROR)
             self._scheduler.start()
         for job in self.jobs:
-            self._scheduler.add_job(self._work, args=[job])
+            self._scheduler.add_job(self._work, args=[job], executor=job.name)
             self._finished.get()
 
     def _work(self, job: Job, until: float = float("inf")) -> int:

@@ -30,7 +30,7 @@ def test_the_real_2024_season_goes_through_the_live_path(shared, tmp_path):
 def test_a_soccer_season_is_replayed_on_a_copy(simulated, tmp_path):
     done = teamsheet(simulated, "replay", "eng", "--season", 2025, "--late-changes", 1, "--keep", tmp_path / "kept.db")
     assert done.exit_code == 0, done.output
-    assert "6 of 6 simulated late changes" in done.output
+    assert "3 of 3 simulated late changes" in done.output
     settled = [Store(path).value("SELECT count(*) FROM scores") for path in (simulated, tmp_path / "kept.db")]
     assert settled == [0, 6]
 

@@ -27,6 +27,7 @@ def test_with_understat_dead_soccer_is_still_tipped_rated_and_settled(start):
     loop.outage("understat", Fault.DOWN)
     loop.at(OPENS)
     loop.retrying(fixtures[2].start + DAY)
+    loop.at(fixtures[2].start + DAY + HOUR)
     assert loop.untipped(fixtures) == []
     assert len(scores.season(loop.store, "eng", fixtures[0].season)) == 3
     sheets = "SELECT count(DISTINCT match) FROM soccer_appearances JOIN matches ON id = match WHERE start > ?"
