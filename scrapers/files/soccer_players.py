@@ -104,7 +104,7 @@ def _sheet(table: Table) -> tuple[dict[str, NDArray[np.float64]], list[str]]:
         "so those matches are left out of the player ratings"
         for line in table.lines[impossible][:1]
     ]
-    return {"starter": starter, "minute_on": on, "minute_off": off, "sent_off": red * 1.0}, notes
+    return {"starter": starter, "minute_on": on, "minute_off": off, "sent_off": red.astype(np.float64)}, notes
 
 
 def _minutes_played(table: Table, sheet: Mapping[str, NDArray[np.float64]]) -> NDArray[np.float64]:
