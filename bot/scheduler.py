@@ -1,5 +1,6 @@
 """Runs the jobs: each on its own beat through APScheduler, or all in one pass."""
 
+import gc
 import logging
 import sqlite3
 import sys
@@ -67,6 +68,7 @@ class Scheduler:
     def start(self) -> None:
         """Run every job now, and then on its beat."""
         logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns whenever a job outlasts its beat
+        gc.set_threshold(700)  # Python's default. Commands raise it for speed, but here garbage would pile up
         sys.setswitchinterval(0.001)  # so that a refit on one thread barely slows a late change on another
         for job in self.jobs:
             beat = _Beat(seconds=job.beat, timezone=UTC)

@@ -25,7 +25,9 @@ FIRST_SEASON = 1993
 FIRST_MONTH = 7
 LOOK_BACK = timedelta(days=14)
 FILE_LIFE = timedelta(hours=1)
-"""The files change a few times a week, so neither a reply nor a failure is asked for again sooner than this."""
+"""The files change a few times a week, so none is asked for again sooner than this."""
+FAILURE_LIFE = timedelta(minutes=10)
+"""Short enough that one bad reply does not pass for an outage."""
 MOST_FILES = 3
 ZONE = "Europe/London"
 
@@ -82,13 +84,19 @@ class FootballData:
 
     def _file(self, path: str, year: int | None) -> list[Game]:
         with self._lock:
-            if path not in self._files or self._now() - self._files[path][0] >= FILE_LIFE:
+            if self._is_stale(path):
                 self._files.pop(path, None)
                 self._files = dict([*self._files.items(), (path, (self._now(), self._fetch(path, year)))][-MOST_FILES:])
             outcome = self._files[path][1]
         if isinstance(outcome, SourceError):
             raise SourceError(str(outcome), outcome.reply)
         return outcome
+
+    def _is_stale(self, path: str) -> bool:
+        if path not in self._files:
+            return True
+        fetched, outcome = self._files[path]
+        return abs(self._now() - fetched) >= (FAILURE_LIFE if isinstance(outcome, SourceError) else FILE_LIFE)
 
     def _fetch(self, path: str, year: int | None) -> list[Game] | SourceError:
         try:

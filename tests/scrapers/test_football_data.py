@@ -76,15 +76,15 @@ def test_a_broken_file_is_a_failure(text, cause):
         serving(text).season(2025)
 
 
-@pytest.mark.parametrize("text", [SYNTHETIC, "broken"])
-def test_polling_for_scores_asks_once_an_hour(text):
+@pytest.mark.parametrize(("text", "requests"), [(SYNTHETIC, 2), ("broken", 12)])
+def test_polling_for_scores_asks_once_an_hour_or_ten_minutes_after_a_failure(text, requests):
     web = ScriptedWeb(lambda *_: text)
     source = FootballData(web, "eng", "E0")
     for minute in range(120):
         web.time = NOW + timedelta(minutes=minute)
         with suppress(SourceError):
             assert len(source.scores([wanted(None)])) == 2
-    assert web.requests == [("/mmz4281/2526/E0.csv", {})] * 2
+    assert web.requests == [("/mmz4281/2526/E0.csv", {})] * requests
 
 
 def test_a_season_that_the_site_lacks_is_empty():

@@ -27,6 +27,7 @@ SHORT_TIMEOUT_SECONDS = 1.0
 MOST_REQUESTS_TO_LIVE, LONGEST_REPRIEVE_SECONDS = 8, 0.05
 """A process is killed a random moment after a random one of its first few requests."""
 
+MOST_KILLS_A_STOP = 6
 START_SECONDS, IDLE_SECONDS = 120, 3
 
 
@@ -51,7 +52,7 @@ class Fire:
             if (now := heapq.heappop(stops)) not in self.newest_forecast:
                 self._prepare(now)
                 if now in news and len(self.kills) < kills * (news.index(now) + 1) / (0.8 * len(news)):
-                    self._kill_until_done(rng, kills)
+                    self._kill_until_done(rng, min(kills, len(self.kills) + MOST_KILLS_A_STOP))
                 for retry in RETRIES if self._take_turn(now) else ():
                     heapq.heappush(stops, now + retry)
                 advance(now)

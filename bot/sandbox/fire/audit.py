@@ -168,6 +168,7 @@ def wrong_health_alerts(fire: Fire, clean: Fire, season: Season) -> Breaches:
 
 
 def wrong_password_breaches(fire: Fire, _: Fire, season: Season) -> Breaches:
+    """A match that is given a new time has a new deadline, and may be warned of again."""
     sandbox, address = fire.replay.trial.sandbox, TIPPING_SITES[season.world.sport]
     tries = (sandbox.monash if address == "monash" else sandbox.site(KicktippSite)).wrong_passwords
     title = f"No tip at {_source(address, season)}, and a deadline is near"
@@ -176,12 +177,14 @@ def wrong_password_breaches(fire: Fire, _: Fire, season: Season) -> Breaches:
             spoilt = sum(strike.address == address and trouble.covers(strike.time) for strike in sandbox.faults.strikes)
             if not 1 <= tries <= 1 + spoilt + sum(map(trouble.covers, fire.kills)):
                 yield f"{address} was sent the wrong password {tries} times"
-            if (warnings := sum(trouble.covers(time) for time, _ in _raised(fire, title))) != 1:
+            new_times = sum(
+                e.kind in ("postponement", "move") and trouble.covers(e.time) for e in season.world.disruptions
+            )
+            if not 1 <= (warnings := sum(trouble.covers(time) for time, _ in _raised(fire, title))) <= 1 + new_times:
                 yield f"{address} had no tips as the season neared, and there were {warnings} warnings"
 
 
 def lost_alerts(fire: Fire) -> Breaches:
-    """A store that fails between sending an alert and noting it is as good as a crash, but none does here."""
     trial = fire.replay.trial
     raised = Counter(trial.runtime.store.run("SELECT title, body FROM alerts"))
     arrived = Counter((a.title, a.body) for a in trial.sandbox.inbox.alerts if a.title != STORE_ALERTS[0])

@@ -36,7 +36,8 @@ def test_both_sports_keep_every_promise_under_fire_and_the_audit_would_notice_a_
     sandbox, store = fire.replay.trial.sandbox, fire.replay.trial.runtime.store
     assert {strike.fault for strike in sandbox.faults.strikes} == set(Fault)
     assert len(fire.kills) == KILLS
-    assert {promise: breaches for promise, breaches in audit(fire, clean).items() if breaches} == {}
+    broken = {promise: breaches for promise, breaches in audit(fire, clean).items() if breaches}
+    assert not broken, str(broken)
 
     tips = sandbox.monash.accepted
     tips[:] = [tip for tip in tips if tip.fixture != tips[-1].fixture]
