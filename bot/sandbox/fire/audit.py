@@ -158,7 +158,7 @@ def wrong_health_alerts(fire: Fire, clean: Fire, season: Season) -> Breaches:
         if len(told) % 2 > len(cleanly) % 2 or any(a[1] != b for a, b in zip(told, cycle(titles))):
             yield f"the alerts about {source} do not come in pairs: {told}"
         for time, _ in told[::2][: (len(told) - len(cleanly) + 1) // 2]:
-            if not any(trouble.touches(time, time) for trouble in troubles):
+            if not any(trouble.touches(time, time + HOUR) for trouble in troubles):  # its clock may be slow
                 yield f"{source} was said to be failing at {time}, with nothing wrong"
         for trouble in troubles:
             if trouble.end - trouble.start == DAY and address not in ONLY_REPORTS:
