@@ -64,7 +64,6 @@ class Rater:
                 trail.extend(_observe(model, deque(days(unseen)), charted_from=before - CHARTED))
                 if end in stamps:
                     valid.append(Checkpoint(end, stamps[end], pickle.dumps(model)))
-        trail.append((before, model.teams(before)))
         standings.save(self.store, self.choice.sport.name, self.choice.name, since, trail, model.players(before))
         self._keep([checkpoint for checkpoint in valid if checkpoint.before in marks], changed=bool(stamps))
         return model

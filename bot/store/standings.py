@@ -22,16 +22,17 @@ def save(
     teams: Iterable[tuple[date, list[TeamRating]]],
     players: Iterable[PlayerRating],
 ) -> None:
-    """Replace the teams' ratings after `since`, each filed under the Tuesday that ends its week, and all players'."""
-    team_rows = [
-        (model, team.competition, week_end(day - timedelta(days=1)).isoformat(), team.club, sport, team.value, team.sd)
-        for day, ratings in teams
-        for team in ratings
-    ]
+    """Replace the teams' ratings after `since`, and all players'.
+
+    A week's ratings are those of the day after its last match, filed under the Tuesday that ends it. So they follow
+    from the history alone, whenever the bot happened to look.
+    """
+    weeks = {week_end(day - timedelta(days=1)).isoformat(): ratings for day, ratings in teams}
+    team_rows = [(model, t.competition, week, t.club, sport, t.value, t.sd) for week in weeks for t in weeks[week]]
     player_rows = [(sport, model, p.player, p.club, p.value, p.sd, p.games) for p in players]
     with store.transaction():
-        stale = [sport, model, week_end(since).isoformat()]
-        store.run("DELETE FROM team_ratings WHERE sport = ? AND model = ? AND day > ?", stale)
-        store.run_many("INSERT OR REPLACE INTO team_ratings VALUES (?, ?, ?, ?, ?, ?, ?)", team_rows)
+        first_stale = min([(week_end(since) + timedelta(days=1)).isoformat(), *weeks])
+        store.run("DELETE FROM team_ratings WHERE sport = ? AND model = ? AND day >= ?", [sport, model, first_stale])
+        store.run_many("INSERT INTO team_ratings VALUES (?, ?, ?, ?, ?, ?, ?)", team_rows)
         store.run("DELETE FROM player_ratings WHERE sport = ? AND model = ?", [sport, model])
         store.run_many("INSERT INTO player_ratings VALUES (?, ?, ?, ?, ?, ?, ?)", player_rows)

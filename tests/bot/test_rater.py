@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -84,6 +85,20 @@ def test_a_restart_does_not_rate_history_again_unless_the_checkpoints_are_damage
     file.write_bytes(file.read_bytes()[:-10])
     assert margins == {season.margin(Rater(season.store, season.choice).update(season.end))}
     assert loads.count(date.min) == 2
+
+
+def test_the_charted_ratings_do_not_depend_on_when_the_bot_looked(season):
+    def charted():
+        return season.store.run("SELECT * FROM team_ratings").fetchall()
+
+    rater = Rater(season.store, season.choice)
+    for day, batch in season.days[-4:]:
+        season.add(batch)
+        rater.update(day + DAY)
+    day_by_day = charted()
+    shutil.rmtree(season.store.checkpoints)
+    Rater(season.store, season.choice).update(season.end + 3 * DAY)
+    assert day_by_day == charted() != []
 
 
 def test_ratings_as_of_a_past_day_ignore_later_checkpoints(season):
