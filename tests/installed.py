@@ -1,6 +1,5 @@
 """Runs an installed `teamsheet` against the sandbox: `python tests/installed.py PATH_TO_TEAMSHEET`."""
 
-import json
 import socket
 import subprocess
 import sys
@@ -14,21 +13,15 @@ import httpx
 from bot.clock import ManualClock
 from bot.sandbox.server import Sandbox
 from bot.sandbox.simulate import afl_league
-from bot.sandbox.trial import settings_for
+from bot.sandbox.trial import settings_for, write_settings
 from bot.sandbox.world import World
-
-
-def toml(value):
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{json.dumps(key)} = {toml(item)}" for key, item in value.items()) + "}"
-    return "[" + ", ".join(map(toml, value)) + "]" if isinstance(value, list) else json.dumps(value)
 
 
 def write_config(sandbox, folder, **more):
     settings = settings_for(sandbox, folder) | {"database": "store.db"} | more
     settings["addresses"]["clock"] = sandbox.clock_url
     path = folder / "config.toml"
-    path.write_text("\n".join(f"{key} = {toml(value)}" for key, value in settings.items()))
+    write_settings(path, settings)
     return path
 
 

@@ -1,5 +1,6 @@
 """The whole bot against the sandbox, with an account at every stand-in site, and a check of what the sites got."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -44,6 +45,17 @@ def settings_for(sandbox: Sandbox, folder: Path) -> dict[str, Any]:
     }
     account = {"alias": monash.ALIAS, "password": secret("monash", monash.PASSWORD)}
     return settings | {"monash": account} if "afl" in names else settings
+
+
+def write_settings(path: Path, settings: Mapping[str, Any]) -> None:
+    """Save a config for a bot in another process."""
+    path.write_text("\n".join(f"{key} = {_toml(value)}" for key, value in settings.items()), encoding="utf-8")
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(key)} = {_toml(item)}" for key, item in value.items()) + "}"
+    return f"[{', '.join(map(_toml, value))}]" if isinstance(value, list) else json.dumps(value)
 
 
 @dataclass

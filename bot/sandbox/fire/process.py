@@ -1,6 +1,5 @@
 """The real `teamsheet` command in a process of its own, on a trial's store, sites and clock."""
 
-import json
 import subprocess
 import sys
 import time
@@ -8,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bot.sandbox.trial import Trial
+from bot.sandbox.trial import Trial, write_settings
 
 GLANCE_SECONDS = 0.002
 
@@ -18,7 +17,7 @@ def arguments(trial: Trial) -> list[str]:
     store, settings = trial.runtime.store, trial.runtime.config.model_dump(mode="json", exclude_none=True)
     settings["addresses"]["clock"], settings["pages"]["port"] = trial.sandbox.clock_url, 0
     config = store.path.with_name("sandbox.toml")
-    config.write_text("\n".join(f"{key} = {_toml(value)}" for key, value in settings.items()), encoding="utf-8")
+    write_settings(config, settings)
     return ["--config", str(config), "--db", str(store.path)]
 
 
@@ -45,9 +44,3 @@ def wait_for(condition: Callable[[], object], seconds: float) -> bool:
             return False
         time.sleep(GLANCE_SECONDS)
     return True
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{json.dumps(key)} = {_toml(item)}" for key, item in value.items()) + "}"
-    return f"[{', '.join(map(_toml, value))}]" if isinstance(value, list) else json.dumps(value)
