@@ -222,8 +222,11 @@ def test_a_job_that_is_over_a_second_late_still_runs(start, monkeypatch):
     with beating(start(), monkeypatch, Job("rare", ran.set, beat=3600)) as clock:
         assert ran.wait(30)
         ran.clear()
-        clock.step = 3 * HOUR
-        assert ran.wait(30)
+        for _ in range(10):  # a jump that comes while the first run is still ending is skipped as an overlap
+            clock.step += 3 * HOUR
+            if ran.wait(3):
+                break
+        assert ran.is_set()
 
 
 def test_nothing_is_done_twice_or_skipped_as_daylight_saving_ends(start):

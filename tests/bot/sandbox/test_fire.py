@@ -1,5 +1,6 @@
 """The short version of `benchmarks/season.py`."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
@@ -18,26 +19,44 @@ WEEKS, KILLS = 3, 3
 
 
 @pytest.fixture(scope="module")
-def runs(tmp_path_factory):
+def play(tmp_path_factory):
+    """Plays the same seasons again. Kills are kept apart from the seeded faults, whose dice they would disturb."""
     miniature.fill(store := Store(tmp_path_factory.mktemp("fire") / "store.db"), WEEKS)
     seasons = [
         load_season(store, constants.configured(store, Config(), name), name, year, late_changes=0.6, disruptions=0.5)
         for name, year in miniature.SEASONS.items()
     ]
-    with replay(store, Config(), seasons) as troubled, replay(store, Config(), seasons) as untroubled:
-        fire, clean = Fire(troubled, deal(seasons, troubled.trial.clock.now(), seed=0)), Fire(untroubled)
-        fire.play(KILLS)
-        clean.play()
-        yield fire, clean
+
+    def play(troubled=False, kills=0):
+        playing = stack.enter_context(replay(store, Config(), seasons))
+        fire = Fire(playing, deal(seasons, playing.trial.clock.now(), seed=0) if troubled else ())
+        fire.play(kills)
+        return fire
+
+    with ExitStack() as stack:
+        yield play
 
 
-def test_both_sports_keep_every_promise_under_fire_and_the_audit_would_notice_a_breach(runs):
-    fire, clean = runs
+@pytest.fixture(scope="module")
+def clean(play):
+    return play()
+
+
+def broken(fire, clean):
+    return {promise: breaches for promise, breaches in audit(fire, clean).items() if breaches}
+
+
+def test_every_promise_is_kept_when_the_real_process_is_killed(play, clean):
+    fire = play(kills=KILLS)
+    assert len(fire.kills) == KILLS
+    assert broken(fire, clean) == {}
+
+
+def test_both_sports_keep_every_promise_under_fire_and_the_audit_would_notice_a_breach(play, clean):
+    fire = play(troubled=True)
     sandbox, store = fire.replay.trial.sandbox, fire.replay.trial.runtime.store
     assert {strike.fault for strike in sandbox.faults.strikes} == set(Fault)
-    assert len(fire.kills) == KILLS
-    broken = {promise: breaches for promise, breaches in audit(fire, clean).items() if breaches}
-    assert not broken, str(broken)
+    assert broken(fire, clean) == {}
 
     tips = sandbox.monash.accepted
     tips[:] = [tip for tip in tips if tip.fixture != tips[-1].fixture]
