@@ -3,12 +3,14 @@
 python benchmarks/soccer_scaling.py      (about five minutes)
 """
 
+import gc
 import pickle
 import resource
 import sys
 import time
 import tracemalloc
 from collections.abc import Sequence
+from statistics import median
 
 import click
 from threadpoolctl import threadpool_limits
@@ -27,7 +29,7 @@ SCALE = 10
 ALLOWANCE = 1.5
 """On linear growth, for timing noise and for arrays that no longer fit the processor's cache."""
 NAMES = ("default", "plus-minus")
-TIMED_DAYS = 15
+TIMED_DAYS, REPEATS = 15, 3
 SETTLED = 1e-2
 MEGABYTE = 1e6
 MOST_MEGABYTES = 1000
@@ -71,13 +73,15 @@ def megabytes(pickled: bytes, batches: Sequence[list[Match]]) -> float:
 def measure(name: str, batches: list[list[Match]]) -> Row:
     model, timed = MODELS[name].build(MODELS[name].constants), batches[-TIMED_DAYS:]
     warm(model, batches[:-TIMED_DAYS])
-    memory = megabytes(pickle.dumps(model), timed)
-    each = 1000 * seconds(model, timed) / TIMED_DAYS
+    pickled = pickle.dumps(model)
+    memory = megabytes(pickled, timed)
+    each = 1000 * median(seconds(pickle.loads(pickled), timed) for _ in range(REPEATS)) / TIMED_DAYS
     return {"model": name, "matches": sum(map(len, batches)), "ms an update": each, "MB": memory}
 
 
 def at_scale(scale: int) -> list[Row]:
     batches = history(scale)
+    gc.freeze()  # the bot does not hold its history in memory, so the collector must not be timed scanning ours
     return [measure(name, batches) for name in NAMES]
 
 
