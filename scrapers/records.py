@@ -155,6 +155,9 @@ class FixtureSource(Source, Protocol):
 
 
 class LineupSource(Source, Protocol):
+    by_round: bool
+    """Whether one request covers many matches. If not, each match's news is acted on before the next is asked for."""
+
     def lineups(self, matches: Sequence[Wanted]) -> list[Announcement]:
         """The sides that have been announced for these matches."""
 

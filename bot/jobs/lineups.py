@@ -14,7 +14,7 @@ from bot.runtime import Runtime, log
 from bot.sports import sport_of
 from bot.store import forecasts, lineups, matches, polls
 from ratings.records import Fixture, Lineup, Stage
-from scrapers.records import Announcement, LineupSource
+from scrapers.records import Announcement, LineupSource, Wanted
 
 
 @dataclass
@@ -32,9 +32,8 @@ class LineupWatcher:
         due = self._due(now) if self.forecaster.is_ready else {}
         unanswered = list(due)
         for source in self.sources:
-            if unanswered and self.runtime.attempt(source.name, self._task, partial(self._ask, source, unanswered)):
-                asked = matches.wanted(store, source.name, unanswered)
-                unanswered = [wanted.fixture for wanted in asked if wanted.key is None and source is self.sources[0]]
+            batches = [unanswered] if source.by_round else [[fixture] for fixture in unanswered]
+            unanswered = [fixture for batch in batches if batch for fixture in self._attempt(source, batch)]
         if due:
             with store.transaction():
                 for fixture, interval in due.items():
@@ -55,9 +54,16 @@ class LineupWatcher:
                 due[fixture] = interval
         return due
 
-    def _ask(self, source: LineupSource, fixtures: list[Fixture]) -> None:
-        sides = defaultdict(list)
-        for announcement in source.lineups(matches.wanted(self.runtime.store, source.name, fixtures)):
+    def _attempt(self, source: LineupSource, fixtures: list[Fixture]) -> list[Fixture]:
+        """Ask about these matches, and return those that the source left unanswered."""
+        wanted = matches.wanted(self.runtime.store, source.name, fixtures)
+        if not self.runtime.attempt(source.name, self._task, partial(self._ask, source, wanted)):
+            return fixtures
+        return [match.fixture for match in wanted if match.key is None and source is self.sources[0]]
+
+    def _ask(self, source: LineupSource, wanted: Sequence[Wanted]) -> None:
+        sides, fixtures = defaultdict(list), [match.fixture for match in wanted]
+        for announcement in source.lineups(wanted):
             sides[announcement.fixture].append(announcement)
         news = {f: sides[f.id] for f in fixtures if sides[f.id] and sides[f.id] != self._seen.get(f)}
         if news:

@@ -33,6 +33,7 @@ class _Token(Shape):
 
 class AflApi:
     name = "afl-api"
+    by_round = True
 
     def __init__(self, web: Web) -> None:
         self._now = web.now

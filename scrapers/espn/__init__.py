@@ -33,6 +33,7 @@ MONTHS_POLLED = 3
 
 class Espn:
     name = "espn"
+    by_round = False
 
     def __init__(self, web: Web, competition: str, league: str) -> None:
         self._client, self._now = web.client(self.name, ORIGIN, PAUSE_SECONDS), web.now

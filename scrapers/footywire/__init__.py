@@ -17,6 +17,7 @@ FIRST_SUPERCOACH_SEASON = 2010
 
 class Footywire:
     name = "footywire"
+    by_round = True
 
     def __init__(self, web: Web, clubs: Names) -> None:
         self._client = web.client("footywire", "https://www.footywire.com", PAUSE_SECONDS)

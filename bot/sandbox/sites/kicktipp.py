@@ -40,7 +40,7 @@ class KicktippSite(StandIn):
         self.wrong_passwords = 0
         self.sessions: dict[str, str] = {}
         """E-mail addresses by cookie. Clear it to expire them all."""
-        self._held: dict[tuple[str, str, int], Score] = {}
+        self.held: dict[tuple[str, str, int], Score] = {}
 
     def routes(self) -> Routes:
         return {
@@ -54,7 +54,7 @@ class KicktippSite(StandIn):
 
     def plant(self, pool: str, fixture: int, score: Score, email: str = EMAIL) -> None:
         """As if the user had typed a tip."""
-        self._held[email, pool, fixture] = score
+        self.held[email, pool, fixture] = score
 
     def _log_in(self) -> ResponseReturnValue:
         if request.form.get("passwort") != PASSWORD:
@@ -70,7 +70,7 @@ class KicktippSite(StandIn):
 
     def _form(self, pool: str, faulty: bool = False) -> str:
         email, (index, scenes) = self._account(), self._matchday(pool)
-        rows = [_row(scene, self._held.get((email, pool, scene.fixture.id))) for scene in scenes]
+        rows = [_row(scene, self.held.get((email, pool, scene.fixture.id))) for scene in scenes]
         return render_template("kicktipp_form.html", pool=pool, index=index, rows=rows, faulty=faulty)
 
     def _submit(self, pool: str) -> str:
@@ -79,13 +79,13 @@ class KicktippSite(StandIn):
         for scene in [] if dropping_tips() else self._matchday(pool)[1]:
             key, score = (email, pool, scene.fixture.id), _sent(scene)
             if score is None and scene.status not in STARTED:
-                self._held.pop(key, None)
-            elif score and score != self._held.get(key):
+                self.held.pop(key, None)
+            elif score and score != self.held.get(key):
                 tip = ReceivedTip(pool, scene.fixture.id, score, self.clock.now())
                 if scene.status in STARTED or (scene.fixture.knockout and score[0] == score[1]):
                     self.refused.append(tip)
                 else:
-                    self._held[key] = score
+                    self.held[key] = score
                     self.accepted.append(tip)
         return self._form(pool, faulty=len(self.refused) > refusals)
 

@@ -4,6 +4,7 @@ from itertools import groupby
 from bot.calendar import DAY, HOUR, MINUTE
 from bot.sandbox.faults import Fault
 from bot.sandbox.miniature import OPENS
+from bot.sandbox.sites.espn import EspnSite
 from bot.sandbox.sites.footywire import FootywireSite
 from bot.store import deliveries, scores
 from ratings.records import Stage
@@ -77,3 +78,15 @@ def test_a_line_up_and_its_forecast_and_its_outbox_rows_commit_together(start, m
     assert (loop.sides(FIRST), loop.trail(FIRST)) == before
     loop.at(change.time + MINUTE)
     assert loop.trial.times_alerted(world, change) == 1
+
+
+def test_a_change_is_queued_before_espn_is_asked_about_the_next_match(start):
+    first, second = season("eng")[1:3]
+    world = world_of("eng", replace(second, start=first.start + MINUTE))
+    change = world.add_late_change(first.id, first.start - 30 * MINUTE)
+    loop = start(world)
+    loop.at(change.time - MINUTE)
+    stages = []
+    loop.rewrite(EspnSite, lambda page: ('"rosters"' in page and stages.append(loop.trail(first)[-1].stage)) or page)
+    loop.at(change.time)
+    assert stages == [Stage.NAMED, Stage.LATE]
