@@ -75,7 +75,7 @@ class LeastSquares:
     @property
     def importance(self) -> Floats:
         """Each column's share of R², by squared CAR scores (Zuber and Strimmer): ω = P_xx^(-1/2) P_xy."""
-        correlations = np.atleast_2d(np.corrcoef(self.x, self.y, rowvar=False))
+        correlations = np.atleast_2d(np.corrcoef(np.column_stack([self.x, self.y]), rowvar=False))
         values, vectors = np.linalg.eigh(correlations[:-1, :-1])
         scores = (vectors / np.sqrt(values)) @ vectors.T @ correlations[:-1, -1]
         shares: Floats = scores**2 / (scores @ scores)

@@ -85,3 +85,10 @@ def test_positions_are_studied_apart_with_the_kpis_that_they_have(data):
     by_kpi = {each.kpi: each for each in regressions.correlations(table, y) if each.position == "DF"}
     assert list(by_kpi) == ["a", "b"]
     assert (by_kpi["b"].r, by_kpi["b"].p) == pytest.approx(tuple(stats.pearsonr(x[40:190, 1], y[40:190])))
+
+
+def test_a_position_where_no_kpi_passes_the_screen_has_only_an_intercept(data):
+    x, y = data
+    found = regressions.regression(Sample(["noise"], x[:, 2:], y))
+    assert (found.kpis, found.fit.importance.tolist()) == ([], [])
+    assert found.fit.coefficients == pytest.approx([found.fit.y.mean()])
