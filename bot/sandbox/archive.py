@@ -9,10 +9,14 @@ from scrapers.records import Archive, Club, Line, Listing, Person, Report, Statu
 
 
 def archive_of(sport: Sport, matches: Iterable[Match], players: Mapping[int, Player]) -> Archive:
-    keyed = {f"simulated-{match.fixture.competition}-{match.fixture.id}": match for match in matches}
+    keyed = {key_of(match): match for match in matches}
     persons = {n: Person(f"simulated-{n}", p.name, born=p.born, position=p.position) for n, p in players.items()}
     reports = {key: Report(_lines(sport, match, persons)) for key, match in keyed.items() if match.sheet}
     return Archive([_listing(key, match) for key, match in keyed.items()], reports, rivals=[])
+
+
+def key_of(match: Match) -> str:
+    return f"simulated-{match.fixture.competition}-{match.fixture.id}"
 
 
 def _listing(key: str, match: Match) -> Listing:

@@ -2,18 +2,19 @@
 
 import json
 import shutil
+from dataclasses import replace
 from functools import cache
-from math import isnan
 
 import pytest
 from click.testing import CliRunner
 
 from bot.cli import main
 from bot.intake.archives import import_archive
+from bot.sandbox.archive import archive_of, key_of
 from bot.sandbox.simulate import afl_league, soccer_league
 from bot.sports import AFL, SOCCER
 from bot.store import Store
-from scrapers.records import MARKET, Archive, Club, Line, Listing, Person, Report, RivalTip, Status
+from scrapers.records import MARKET, RivalTip
 
 SEASONS = range(2016, 2019)
 LEAGUES = {
@@ -22,31 +23,9 @@ LEAGUES = {
 }
 
 
-def listing(match):
-    game = match.fixture
-    clubs = Club(game.home), Club(game.away)
-    head = f"M{game.id}", game.competition, game.season, game.start
-    return Listing(*head, *clubs, Status.COMPLETE, game.round, game.venue, game.knockout, result=match.result)
-
-
-def report(sport, league, sheet):
-    return Report(
-        [
-            Line(
-                Person(str(player), league.players[player].name, born=league.players[player].born),
-                home,
-                {name: value for name, value in zip(sport.columns, stats, strict=True) if not isnan(value)},
-            )
-            for player, home, stats in zip(
-                sheet.players.tolist(), sheet.home.tolist(), sheet.stats.tolist(), strict=True
-            )
-        ]
-    )
-
-
 def rival_tips(match):
     """A market that knows nothing, and from 2018 a cheat who knows the winner but gives no margin."""
-    key = f"M{match.fixture.id}"
+    key = key_of(match)
     yield RivalTip(key, MARKET, 0.5, margin=0)
     if match.fixture.season == 2018:
         yield RivalTip(key, "Cheat", 0.9 if match.result.margin > 0 else 0.1)
@@ -56,9 +35,8 @@ def rival_tips(match):
 def imported(folder):
     store = Store(folder / "simulated.db")
     for sport, league in ((AFL, LEAGUES["afl"]()), (SOCCER, LEAGUES["eng"]())):
-        reports = {f"M{m.fixture.id}": report(sport, league, m.sheet) for m in league.matches if m.sheet}
         tips = [tip for match in league.matches for tip in rival_tips(match)]
-        import_archive(store, sport, Archive([listing(match) for match in league.matches], reports, tips), {})
+        import_archive(store, sport, replace(archive_of(sport, league.matches, league.players), rivals=tips), {})
     store.close()
     return store.path
 

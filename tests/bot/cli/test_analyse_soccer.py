@@ -9,10 +9,10 @@ import sys
 import pytest
 
 from bot.intake.archives import import_archive
+from bot.sandbox.archive import archive_of
 from bot.sports import SOCCER
 from bot.store import Store
-from scrapers.records import Archive, Line, Person, Report
-from tests.bot.cli.simulated import Teamsheet, listing, teamsheet  # noqa: F401
+from tests.bot.cli.simulated import Teamsheet, teamsheet  # noqa: F401
 from tests.ratings.soccer.studies.leagues import kpi_league
 
 # ruff: noqa: F811
@@ -20,22 +20,11 @@ from tests.ratings.soccer.studies.leagues import kpi_league
 PNG = b"\x89PNG"
 
 
-def lines(league, match):
-    sheet = match.sheet
-    for number, home, stats in zip(sheet.players.tolist(), sheet.home.tolist(), sheet.stats.tolist(), strict=True):
-        player, counted = league.players[number], match.kpis["understat"].get(number)
-        person = Person(str(number), player.name, born=player.born, position=player.position)
-        yield Line(
-            person, home, dict(zip(SOCCER.columns, stats, strict=True)), {"understat": counted} if counted else {}
-        )
-
-
 @pytest.fixture(scope="module")
 def analyse(tmp_path_factory):
     """A store of simulated matches with KPIs and positions."""
     store, league = Store(tmp_path_factory.mktemp("kpis") / "store.db"), kpi_league()
-    reports = {f"M{match.fixture.id}": Report(list(lines(league, match))) for match in league.matches}
-    import_archive(store, SOCCER, Archive([listing(match) for match in league.matches], reports, []), {})
+    import_archive(store, SOCCER, archive_of(SOCCER, league.matches, league.players), {})
     store.close()
     return Teamsheet(store.path)
 

@@ -5,6 +5,7 @@ from statistics import fmean, stdev
 
 import pytest
 
+from bot.sandbox.archive import key_of
 from bot.sports import sport_of
 from bot.store import Store
 from ratings.walk import walk_forward
@@ -28,7 +29,7 @@ def test_the_file_has_each_matchs_walk_forward_forecast_under_its_imported_id(te
         spec.build(spec.constants), LEAGUES[competition]().matches, lambda game: game.season == 2017, sport.named_sides
     )
     rows = written(teamsheet, competition, "--from", 2017, "--to", 2017)
-    assert margins(rows) == pytest.approx({f"M{match.fixture.id}": tip.margin for match, tip in walked}, abs=0.01)
+    assert margins(rows) == pytest.approx({key_of(match): tip.margin for match, tip in walked}, abs=0.01)
     assert all(sum(float(row[f"p_{side}"]) for side in ("home", "draw", "away")) == pytest.approx(1) for row in rows)
 
 
