@@ -6,6 +6,7 @@ python -m benchmarks.pages      (the stores are synthetic, of full size, and thr
 import sys
 import time
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,15 +29,20 @@ SHAPES = {
 }
 
 
-def site(folder: Path, competition: str, seasons: int) -> tuple[FlaskClient, dict[str, str]]:
-    """A store in the last round of its last season, and the address of each kind of page."""
+def tipped(folder: Path, competition: str, seasons: int) -> tuple[FlaskClient, dict[str, str]]:
+    """The site of a store in the last round of its last season."""
     shape = SHAPES[competition] | {"clubs": [f"Club {n}" for n in range(SHAPES[competition]["clubs"])]}
     now = opening(LAST_SEASON) + (shape["rounds"] - 1) * WEEK + 5 * HOUR
     store = Store(folder / f"{competition}-{seasons}.db")
     League(store, competition, now=now, **shape).play(range(LAST_SEASON + 1 - seasons, LAST_SEASON + 1))
+    return site(store, competition, now)
+
+
+def site(store: Store, competition: str, now: datetime) -> tuple[FlaskClient, dict[str, str]]:
+    """A client, and the address of each kind of page."""
     names = ("index.html", "record.html", "teams.html", "players.html", "tips.json", "results.csv")
     paths = {name: f"/{competition}/{name}" for name in names} | {
-        "a match": f"/{competition}/match/{store.value('SELECT max(id) FROM matches')}.html",
+        "a match": f"/{competition}/match/{store.value('SELECT max(match) FROM forecasts')}.html",
         **{name: f"/{name}" for name in ("health.html", "healthz", "squiggle.json")},
     }
     return create_app(store, Config(competitions={competition: {}}), ManualClock(now)).test_client(), paths
@@ -51,7 +57,7 @@ def milliseconds(client: FlaskClient, path: str) -> float:
 
 def compare(folder: Path, competition: str) -> Iterator[Row]:
     """The least CPU time of several, with the two stores taking turns."""
-    sites = [site(folder, competition, seasons) for seasons in (1, 10)]
+    sites = [tipped(folder, competition, seasons) for seasons in (1, 10)]
     for name in sites[0][1]:
         turns = [[milliseconds(client, paths[name]) for client, paths in sites] for _ in range(REPEATS)]
         one, ten = map(min, zip(*turns, strict=True))
