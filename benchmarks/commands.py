@@ -85,7 +85,9 @@ def studies(competition: str, last: int) -> Iterator[list[object]]:
     else:
         yield from (["analyse", name] for name in ("effects", "kpis", "regressions"))
         yield ["analyse", "bootstrap", "--samples", 20]
-        yield from (["analyse", name, competition, "--from", last - 3] for name in ("apm", "rankings", "models"))
+        yield from (
+            ["analyse", name, competition, "--from", last - 3, "--to", last] for name in ("apm", "rankings", "models")
+        )
     yield ["tune", competition, "--from", last, "--to", last, "--budget", 4, "--jobs", 1, "--dry-run"]
 
 

@@ -10,7 +10,7 @@ from ratings.soccer.arrays import Floats, Ints
 from ratings.soccer.model_one import ModelOneConstants
 from ratings.soccer.studies import Advance, StudyError, quietly, recipes
 from ratings.soccer.studies.forecaster import StudyModel
-from ratings.soccer.studies.kpis import ANY_POSITION
+from ratings.soccer.studies.kpis import ANY_POSITION, FLOOR
 from ratings.soccer.studies.regressions import by_position
 from ratings.soccer.studies.snapshot import last_clubs
 from ratings.soccer.studies.training import FEWEST_MATCHES, PLUS_MINUS
@@ -73,6 +73,8 @@ def rankings(
     ]
     regulars = set(model.totals.table(season.training.kpis).players)
     clubs = {player: club for player, club in last_clubs(played).items() if player in regulars}
+    if not clubs:
+        raise StudyError(f"no {competition} player of {season.year} has played {FLOOR} minutes yet")
     features = model.player_features(competition, list(clubs), max(match.fixture.day for match in played))
     terms = {name: logit.terms[name] for name, logit in season.logits.items() if name in logit.terms}
     ratings = {name: np.array([term.of(own) for own in features]) for name, term in terms.items()}
