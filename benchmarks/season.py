@@ -143,8 +143,7 @@ def _describe(fire: Fire, clean: Fire) -> None:
     click.echo(f"{len(fire.troubles)} troubles, {len(fire.kills)} kills")
     click.echo(f"Requests that met a fault: {dict(Counter(str(strike.fault) for strike in sandbox.faults.strikes))}")
     click.echo(f"Alerts: {dict(Counter(alert.title.partition(':')[0] for alert in sandbox.inbox.alerts))}")
-    raised = fire.replay.trial.runtime.store.value("SELECT count(*) FROM alerts")
-    click.echo(f"{raised} alerts were queued and {len(sandbox.inbox.alerts)} arrived")
+    click.echo(f"{len(fire.alerts)} alerts were queued and {len(sandbox.inbox.alerts)} arrived")
 
 
 def _size(store: Store) -> int:

@@ -15,10 +15,11 @@ from bot.sandbox.fire.troubles import MACHINE, SKEWS, TIPPING_SITES, Mishap, Tro
 from bot.sandbox.replay import Replay
 from bot.sandbox.sites import kicktipp, monash
 from bot.sandbox.trial import REACTION
+from scrapers.football_data import FAILURE_LIFE
 from scrapers.http import TIMEOUT_SECONDS
 
 PASSWORDS = {"monash": monash.PASSWORD, "kicktipp": kicktipp.PASSWORD}
-RETRIES = (REACTION, REACTION + timedelta(seconds=RETRY_AFTER_SECONDS))
+RETRIES = (REACTION, REACTION + timedelta(seconds=RETRY_AFTER_SECONDS), REACTION + FAILURE_LIFE)
 """The clock stops again this long after a passing fault, as a running bot would look again."""
 
 SHORT_TIMEOUT_SECONDS = 1.0
@@ -40,6 +41,8 @@ class Fire:
     newest_forecast: dict[datetime, int] = field(default_factory=dict)
     """Its id, as each stop began."""
     kills: list[datetime] = field(default_factory=list)
+    alerts: dict[tuple[int, str], tuple[str, str]] = field(default_factory=dict)
+    """Titles and bodies, by id and time. Two sports' seasons outlast the store's memory of them."""
     _locked_out: set[str] = field(default_factory=set)
 
     def play(self, kills: int = 0, seed: int = 0, advance: Callable[[datetime], None] = lambda _: None) -> None:
@@ -55,6 +58,8 @@ class Fire:
                     self._kill_until_done(rng, min(kills, len(self.kills) + MOST_KILLS_A_STOP))
                 for retry in RETRIES if self._take_turn(now) else ():
                     heapq.heappush(stops, now + retry)
+                queued = trial.runtime.store.run("SELECT id, raised_at, title, body FROM alerts ORDER BY id")
+                self.alerts |= {(number, raised): (title, body) for number, raised, title, body in queued}
                 advance(now)
 
     def _news(self) -> list[datetime]:

@@ -186,7 +186,7 @@ def wrong_password_breaches(fire: Fire, _: Fire, season: Season) -> Breaches:
 
 def lost_alerts(fire: Fire) -> Breaches:
     trial = fire.replay.trial
-    raised = Counter(trial.runtime.store.run("SELECT title, body FROM alerts"))
+    raised = Counter(fire.alerts.values())
     arrived = Counter((a.title, a.body) for a in trial.sandbox.inbox.alerts if a.title != STORE_ALERTS[0])
     yield from (f"never arrived: {title}" for title, _ in raised - arrived)
     if (repeats := (arrived - raised).total()) > len(fire.kills):
@@ -231,8 +231,7 @@ def _troubled(fire: Fire, fixture: Fixture, *addresses: str) -> bool:
 
 
 def _raised(fire: Fire, *titles: str) -> list[tuple[datetime, str]]:
-    rows = fire.replay.trial.runtime.store.run("SELECT raised_at, title FROM alerts ORDER BY id")
-    return [(datetime.fromisoformat(time), title) for time, title in rows if title in titles]
+    return [(datetime.fromisoformat(time), title) for (_, time), (title, _) in fire.alerts.items() if title in titles]
 
 
 def _source(address: str, season: Season) -> str:

@@ -64,7 +64,7 @@ def test_both_sports_keep_every_promise_under_fire_and_the_audit_would_notice_a_
     sandbox.monash.wrong_passwords += 20
     sandbox.inbox.alerts.clear()
     store.run("DELETE FROM scores")
-    store.run("DELETE FROM alerts WHERE title LIKE '% has recovered'")
+    fire.alerts = {key: alert for key, alert in fire.alerts.items() if not alert[0].endswith("has recovered")}
     store.run("UPDATE player_ratings SET value = value + 0.001")
     unnoticed = [promise for promise, breaches in audit(fire, clean).items() if not breaches]
     assert set(unnoticed) <= {"The clean run's forecasts, away from trouble"}
