@@ -107,6 +107,7 @@ def measure(competition: str, history: Path, size: str, folder: Path, slow: bool
         yield "run --once, first", cost(folder, "run", "--once")
         clock.time += timedelta(days=7)
         yield "run --once, a round later", cost(folder, "run", "--once")
+        cost(folder, "sync")  # `--once` gives reports only so long
         yield "run --once, idle", cost(folder, "run", "--once")
         for words in (
             ["--help"], ["tips"], ["status"], ["results"], ["ratings", competition],
