@@ -1,16 +1,19 @@
 """Whole seasons through the live path: under fire, under SIGKILL, and for what they cost. See docs/reliability.md."""
 
 import logging
+import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 import click
+import httpx
 
 from bot import constants
 from bot.config import Config
@@ -25,6 +28,7 @@ from bot.store import Store
 STORE = click.argument("store", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 SEED = click.option("--seed", default=0, show_default=True)
 MB = 10**6
+PAGES = ("index.html", "record.html", "teams.html", "players.html", "results.csv")
 
 
 @click.group()
@@ -58,16 +62,21 @@ def kills(count: int, weeks: int, seed: int) -> None:
 @main.command()
 @STORE
 @click.option("--season", "year", type=(str, int), default=("afl", 2024))
-@click.option("--pace", default=0.15, show_default=True, help="Real seconds at each stop of the clock.")
+@click.option("--pace", default=0.4, show_default=True, help="Real seconds at each stop of the clock.")
 def footprint(store: Path, year: tuple[str, int], pace: float) -> None:
-    """The memory, store and log of one real `teamsheet run` over a season. Linux only."""
+    """The memory, store and log of one real `teamsheet run` over a season, with its pages being read. Linux only."""
     [season] = _load(source := Store(store), dict([year]), seed=0)
-    with replay(source, Config(), [season]) as playing, process.running(playing.trial) as bot:
+    with ExitStack() as stack:
+        playing = stack.enter_context(replay(source, Config(), [season]))
+        bot = stack.enter_context(process.running(playing.trial))
         scratch, resident = playing.trial.runtime.store, defaultdict(list)
         before = _size(scratch)
         process.wait_for(lambda: scratch.value("SELECT 1 FROM player_ratings"), 600)
-        for stop in playing.trial.stops(playing.end):
+        [address] = re.findall(r"Pages are at (\S+)", process.log_file(playing.trial).read_text())
+        browser = stack.enter_context(httpx.Client(base_url=address))
+        for stop, page in zip(playing.trial.stops(playing.end), cycle(PAGES)):
             playing.advance(stop)
+            browser.get(f"{year[0]}/{page}").raise_for_status()
             time.sleep(pace)
             resident[f"{stop:%b}"].append(_memory(bot.pid, "VmRSS"))
         missed = playing.trial.untipped(year[0], season.fixtures)
