@@ -49,13 +49,14 @@ def compare(
 ) -> Comparison:
     """Forecast the wanted matches, of one competition, as `backtest` would. `advance` is called after each."""
     recipes = {name: recipe for name, (recipe, _) in RECIPES.items()} | {BASELINE: no_covariates}
-    model, matches, rows, seasons = StudyModel(recipes, constants), [], [], {}
+    competition = next((match.fixture.competition for match in history if wanted(match.fixture)), None)
+    if competition is None:
+        raise StudyError("there is no match to forecast")
+    model, matches, rows, seasons = StudyModel(recipes, constants, only=competition), [], [], {}
     for match, _ in walk_forward(model, history, wanted, lambda match: named_sides(match, STARTER)):
         features = model.features(model.sides(match.fixture, named_sides(match, STARTER)))
-        season = seasons[match.fixture.season] = model.season(match.fixture.competition)
+        season = seasons[match.fixture.season] = model.season(competition)
         rows.append([logit.chances(features) for logit in season.logits.values()])
         matches.append(match)
         advance()
-    if not matches:
-        raise StudyError("there is no match to forecast")
     return Comparison(matches, dict(zip(recipes, np.swapaxes(rows, 0, 1), strict=True)), list(seasons.values()))

@@ -82,9 +82,10 @@ class League:
 class StudyModel(ModelOne):
     """Forecasts by the first of some recipes. Any others share its ratings, and are read through `season`."""
 
-    def __init__(self, recipes: Mapping[str, Recipe], constants: ModelOneConstants) -> None:
+    def __init__(self, recipes: Mapping[str, Recipe], constants: ModelOneConstants, only: str | None = None) -> None:
+        """A study of `only` one competition saves fitting the others' logits. Their players are still rated."""
         super().__init__(constants)
-        self._recipes, self._window = recipes, constants.window
+        self._recipes, self._window, self._only = recipes, constants.window, only
         self.totals = KpiTotals()
         self._leagues: dict[str, League] = {}
         self._unknown = self._new_league()
@@ -115,12 +116,14 @@ class StudyModel(ModelOne):
 
     def learn(self, matches: Sequence[Match]) -> None:
         named = [match for match in matches if match.sheet is not None]
-        for match in named:
+        studied = [match for match in named if self._only in (None, match.fixture.competition)]
+        for match in studied:
             self._enter_season(match)
-        before = [self.features(self.sides(match.fixture, named_sides(match, STARTER))) for match in named]
+        before = {m.fixture: self.features(self.sides(m.fixture, named_sides(m, STARTER))) for m in studied}
+        recorded = {match.fixture: self.totals.observe(match) for match in named}
         lessons: dict[str, list[Lesson]] = {}
-        for match, features in zip(named, before, strict=True):
-            lesson = Lesson(features, match.result.margin, self.totals.observe(match))
+        for match in studied:
+            lesson = Lesson(before[match.fixture], match.result.margin, recorded[match.fixture])
             lessons.setdefault(match.fixture.competition, []).append(lesson)
         for competition, batch in lessons.items():
             self._leagues[competition].observe(batch)

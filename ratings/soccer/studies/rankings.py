@@ -61,7 +61,7 @@ def rankings(
 
     `advance` is called after each day of matches.
     """
-    model = StudyModel(RATINGS, constants)
+    model = StudyModel(RATINGS, constants, only=competition)
     for _, batch in days(history):
         model.observe(batch)
         advance()
