@@ -34,9 +34,9 @@ NEXT_SEASON = {"afl": 2025, "eng": 2023}
 
 METER = """
 import resource, subprocess, sys
-if not subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL):
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(f"{used.ru_utime + used.ru_stime:.1f} s, {used.ru_maxrss / 1000:.0f} MB")
+refused = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(f"{used.ru_utime + used.ru_stime:.1f} s, {used.ru_maxrss / 1000:.0f} MB" + bool(refused) * ", failed")
 """
 """A process of its own, because a child's peak memory is never less than its parent's."""
 
@@ -75,7 +75,7 @@ def simulate(folder: Path, competition: str, size: str) -> None:
 def cost(folder: Path, *words: object) -> str:
     """CPU seconds, which unlike the wall clock hardly depend on what else is running; and peak memory."""
     command = [sys.executable, "-c", METER, sys.executable, "-m", "bot", *map(str, words)]
-    return subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True).stdout.strip() or "failed"
+    return subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True).stdout.strip()
 
 
 def studies(competition: str, last: int) -> Iterator[list[object]]:

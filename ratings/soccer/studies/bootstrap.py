@@ -69,6 +69,15 @@ def solutions(system: System, counts: Iterator[Floats]) -> Iterator[Floats]:
         yield from solver.solve(np.column_stack(batch)).T
 
 
+def check_size(unknowns: int) -> None:
+    """Each player is one, so their number will do for a check before the long work."""
+    if unknowns > MOST_UNKNOWNS:
+        raise StudyError(
+            f"the bootstrap takes at most {MOST_UNKNOWNS:,} unknowns, and these matches have at least {unknowns:,}; "
+            "choose fewer competitions or seasons"
+        )
+
+
 class _Resolver:
     """A sample's normal equations are close to those of all the data.
 
@@ -76,10 +85,7 @@ class _Resolver:
     """
 
     def __init__(self, system: System) -> None:
-        if (unknowns := system.design.shape[1]) > MOST_UNKNOWNS:
-            raise StudyError(
-                f"the bootstrap takes at most {MOST_UNKNOWNS:,} unknowns, and these matches have {unknowns:,}"
-            )
+        check_size(unknowns := system.design.shape[1])
         self._design = sparse.csr_array(sparse.diags_array(system.weights) @ system.design)
         self._goals, self._penalty = system.weights * system.goals, system.penalty
         stacked = sparse.vstack([self._design, self._penalty], format="csr")

@@ -71,6 +71,12 @@ def test_the_bootstrap_follows_its_seed(teamsheet, tmp_path):
     assert (tmp_path / "intervals.png").read_bytes().startswith(PNG)
 
 
+def test_too_large_a_bootstrap_is_refused_before_any_history_is_loaded(teamsheet, monkeypatch):
+    monkeypatch.setattr("ratings.soccer.studies.bootstrap.MOST_UNKNOWNS", 100)
+    monkeypatch.delattr("bot.store.history.read")
+    assert "at most 100 unknowns" in teamsheet.error("analyse", "bootstrap")
+
+
 def test_the_effects_have_the_signs_that_were_simulated(analyse, tmp_path):
     assert analyse.rows("analyse", "effects", "--chart", tmp_path / "ages.pdf")[0]["home_advantage"] > 0
     first, *_, fourth = analyse.rows("analyse", "effects", "--table", "red-cards")
