@@ -92,7 +92,7 @@ class Client:
         headers = {"User-Agent": user_agent(), "Accept-Encoding": "gzip"}
         self._http = httpx.Client(base_url=origin, headers=headers, timeout=web.timeout, verify=_ssl_context())
         self._turn, self._cache_lock = Lock(), Lock()
-        self._last_request = self._closed_until = LONG_AGO
+        self._last_request = self._closed_at = self._closed_until = LONG_AGO
         self._cache: dict[httpx.URL, tuple[str, Reply]] = {}
 
     @property
@@ -150,13 +150,21 @@ class Client:
         self._wait_turn()
         response, text = self._within_deadline(request)
         if response.is_error:
-            self._closed_until = max(self._closed_until, _retry_time(response, self._web.now()))
+            self._close_until(_retry_time(response, self._web.now()))
             raise StatusError(self._name, response.status_code, text)
         return response, Reply(text, str(response.url), self._name)
 
+    def _close_until(self, until: datetime) -> None:
+        if not self._is_closed() or until > self._closed_until:
+            self._closed_at, self._closed_until = self._web.now(), until
+
+    def _is_closed(self) -> bool:
+        """A clock that is set back ends the wait, which it would otherwise lengthen."""
+        return self._closed_at <= self._web.now() < self._closed_until
+
     def _wait_turn(self) -> None:
         """Space out the starts of requests. The lock is never held during one, so a slow reply delays nobody else."""
-        if self._web.now() < self._closed_until:
+        if self._is_closed():
             raise self._error(f"the site asked for no requests until {self._closed_until:%H:%M:%S} UTC")
         with self._turn:
             idle = max((self._web.now() - self._last_request).total_seconds(), 0)
@@ -222,7 +230,7 @@ class Client:
 
     def _is_transient(self, error: BaseException) -> bool:
         if isinstance(error, StatusError):
-            return error.status in TRANSIENT_STATUSES and self._web.now() >= self._closed_until
+            return error.status in TRANSIENT_STATUSES and not self._is_closed()
         return isinstance(error, DroppedError)
 
     def _error(self, cause: str) -> SourceError:

@@ -108,8 +108,9 @@ def test_a_senseless_retry_after_is_ignored(header):
         assert client_of(site).get("/").text == "ok"
 
 
-def test_a_clock_set_back_after_an_error_does_not_close_the_site():
-    with stub_site(in_turn((404, ""), "ok")) as site:
+@pytest.mark.parametrize("error", [(404, ""), (429, "", {"Retry-After": "120"})])
+def test_a_clock_set_back_after_an_error_does_not_close_the_site(error):
+    with stub_site(in_turn(error, "ok")) as site:
         with pytest.raises(StatusError):
             client_of(site).get("/")
         site.clock.time -= timedelta(hours=1)
