@@ -115,11 +115,15 @@ class Trial:
         return [f for f in fixtures if not all(f.id in times and times[f.id] < f.start for times in first)]
 
     def times_alerted(self, world: World, change: LateChange) -> int:
+        """Changes that come out together share an alert."""
         title = f"Late change: {wording.versus(world.matches[change.fixture].fixture)}"
-        out, in_ = (world.players[player].name for player in (change.player_out, change.player_in))
-        lines = {f"{change.club} out: {out}", f"{change.club} in: {in_}"}
-        told = (alert for alert in self.sandbox.inbox.alerts if alert.title == title and alert.time >= change.time)
-        return sum(lines <= set(alert.body.splitlines()) for alert in told)
+        moves = {f"{change.club} out": change.player_out, f"{change.club} in": change.player_in}
+
+        def tells(body: str) -> bool:
+            lists = {label: names.split(", ") for label, _, names in (row.partition(": ") for row in body.splitlines())}
+            return all(world.players[player].name in lists.get(label, ()) for label, player in moves.items())
+
+        return sum(tells(a.body) for a in self.sandbox.inbox.alerts if a.title == title and a.time >= change.time)
 
     def stored(self, fixture: Fixture) -> Fixture | None:
         """The bot's own record of one of a world's matches."""
