@@ -54,7 +54,8 @@ class Courier:
     def deliver(self) -> None:
         store = self.runtime.store
         for site in self.account.sites:
-            due = deliveries.due(store, site.name, self.runtime.now())
+            now, visited = self.runtime.now(), polls.last_run(store, f"{site.name} visit")
+            due = deliveries.due(store, site.name, now, set_back=visited is not None and now < visited)
             if due and not health.is_login_refused(store, self.account.digest):
                 self._visit(site, due)
 

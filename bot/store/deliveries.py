@@ -93,11 +93,11 @@ def since(store: Store, site: str, competition: str, start: datetime) -> list[De
     return [_delivery(row) for row in store.rows(sql, [site, competition, start])]
 
 
-def due(store: Store, site: str, now: datetime) -> set[int]:
-    """The matches, not yet begun, whose tips should go to a site now. A new tip goes even if the clock is set back."""
-    sql = """SELECT match FROM deliveries JOIN matches ON id = match
-             WHERE site = ? AND due IS NOT NULL AND (due <= ? OR tries = 0) AND start > ? AND status = 'scheduled'"""
-    return set(store.column(sql, [site, now, now]))
+def due(store: Store, site: str, now: datetime, set_back: bool) -> set[int]:
+    """The matches, not yet begun, whose tips should go to a site now. No retry waits for a clock that was set back."""
+    sql = """SELECT match FROM deliveries JOIN matches ON id = match WHERE site = ? AND due IS NOT NULL
+             AND (due <= ? OR tries = 0 OR ?) AND start > ? AND status = 'scheduled'"""
+    return set(store.column(sql, [site, now, set_back, now]))
 
 
 def enqueue(store: Store, match: int, site: str, forecast: int, now: datetime) -> None:

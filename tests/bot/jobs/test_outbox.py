@@ -114,6 +114,17 @@ def test_a_new_tip_goes_out_though_the_clock_has_been_set_back(start):
     assert loop.untipped([FIRST]) == []
 
 
+def test_a_retry_dated_by_a_fast_clock_does_not_wait_for_it(start):
+    loop = start()
+    loop.outage("monash", Fault.DOWN, end=OPENS + MINUTE)
+    loop.trial.bots_clock.skew = DAY
+    loop.at(OPENS)
+    assert loop.states(FIRST) == {State.FAILED}
+    loop.trial.bots_clock.skew -= DAY
+    loop.at(OPENS + MINUTE)
+    assert loop.untipped([FIRST]) == []
+
+
 def test_kicktipp_is_logged_into_again_when_it_forgets_the_session(start):
     loop, first = start(world_of("eng")), season("eng")[0]
     loop.at(OPENS)
