@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from statistics import fmean, stdev
@@ -103,7 +102,7 @@ def _players(scope: Scope, typed: str | None) -> _Players:
 def _source(scope: Scope, typed: str | None) -> str:
     sql = """SELECT source FROM kpis WHERE match IN (SELECT value FROM json_each(?))
              GROUP BY source ORDER BY count(*) DESC, source"""
-    sources: list[str] = scope.context.store.column(sql, [json.dumps([entry.fixture.id for entry in scope.entries])])
+    sources: list[str] = scope.column(sql)
     if not sources:
         raise UserError("the store has no player statistics for these matches: import kpi_<source> files, or `sync`")
     if (source := (typed or sources[0]).strip().lower()) not in sources:

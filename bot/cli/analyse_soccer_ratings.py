@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -43,7 +42,7 @@ def bootstrap(scope: Scope, samples: int, minutes: int, seed: int, top: int) -> 
     from ratings.soccer.studies.bootstrap import check_size, intervals
 
     sql = "SELECT count(DISTINCT player) FROM soccer_appearances WHERE match IN (SELECT value FROM json_each(?))"
-    check_size(scope.context.store.value(sql, [json.dumps([entry.fixture.id for entry in scope.entries])]))
+    check_size(scope.column(sql)[0])
     rated = rate(scope, scope.load())
     if not (players := [player for player in rated.clubs if rated.minutes[player] >= minutes]):
         raise UserError(f"no player has {minutes} minutes in {scope}; lower --minutes")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial, wraps
@@ -90,6 +91,10 @@ class Scope:
         if wanted := [each for each in found if not self.competitions or each.fixture.competition in self.competitions]:
             return wanted
         raise UserError("the store has no such matches with line-ups: run `teamsheet import soccer` or `sync`")
+
+    def column(self, sql: str) -> list[Any]:
+        """The first column of a query whose one parameter is the matches' ids, as a JSON array."""
+        return self.context.store.column(sql, [json.dumps([entry.fixture.id for entry in self.entries])])
 
     def ranked(self, listed: Iterable[tuple[int, str, Row]], top: int) -> list[Row]:
         """The first of some players, each given with his club and his figures."""

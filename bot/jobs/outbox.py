@@ -54,7 +54,7 @@ class Courier:
     def deliver(self) -> None:
         store = self.runtime.store
         for site in self.account.sites:
-            now, visited = self.runtime.now(), polls.last_run(store, f"{site.name} visit")
+            now, visited = self.runtime.now(), polls.last_run(store, _visit_task(site))
             due = deliveries.due(store, site.name, now, set_back=visited is not None and now < visited)
             if due and not health.is_login_refused(store, self.account.digest):
                 self._visit(site, due)
@@ -62,7 +62,7 @@ class Courier:
     def _visit(self, site: Site, due: set[int]) -> None:
         runtime, name = self.runtime, self.account.name
         # A store that could not record a refused login must stop us now, or we would retry into a lock-out.
-        polls.record(runtime.store, f"{site.name} visit", runtime.now(), None)
+        polls.record(runtime.store, _visit_task(site), runtime.now(), None)
         try:
             self.fill_forms(site, due)
         except LoginError as error:
@@ -198,6 +198,10 @@ class Courier:
             "changes once a round has begun. Teamsheet will go on trying, and will not say this again this season."
         )
         self.runtime.alert(f"{name} refused a change", body, key=f"refused {name} {fixture.season}")
+
+
+def _visit_task(site: Site) -> str:
+    return f"{site.name} visit"
 
 
 def _retry_wait(order: Order, now: datetime, refused: bool) -> timedelta:
