@@ -34,9 +34,10 @@ NEXT_SEASON = {"afl": 2025, "eng": 2023}
 
 METER = """
 import resource, subprocess, sys
-refused = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(f"{used.ru_utime + used.ru_stime:.1f} s, {used.ru_maxrss / 1000:.0f} MB" + bool(refused) * ", failed")
+print(f"{used.ru_utime + used.ru_stime:.1f} s, {used.ru_maxrss / 1000:.0f} MB")
+sys.exit(status)
 """
 """A process of its own, because a child's peak memory is never less than its parent's."""
 
@@ -72,10 +73,13 @@ def simulate(folder: Path, competition: str, size: str) -> None:
         history_files.write(folder / "history", sport, large_soccer(competition, end))
 
 
-def cost(folder: Path, *words: object) -> str:
+def cost(folder: Path, *words: object, may_fail: bool = False) -> str:
     """CPU seconds, which unlike the wall clock hardly depend on what else is running; and peak memory."""
     command = [sys.executable, "-c", METER, sys.executable, "-m", "bot", *map(str, words)]
-    return subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True).stdout.strip()
+    done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True)
+    if done.returncode and not may_fail:
+        raise click.ClickException(f"{words[0]} failed")
+    return done.stdout.strip() + (", failed" if done.returncode else "")
 
 
 def studies(competition: str, last: int) -> Iterator[list[object]]:
@@ -116,7 +120,7 @@ def measure(competition: str, history: Path, size: str, folder: Path, slow: bool
         ):  # fmt: skip
             yield str(words[0]), cost(folder, *words)
         for words in studies(competition, year - 1) if slow else ():
-            yield " ".join(map(str, words[:2])), cost(folder, *words)
+            yield " ".join(map(str, words[:2])), cost(folder, *words, may_fail=True)
     client, paths = pages.site(Store(folder / "store.db"), competition, clock.now())
     for name, path in paths.items():
         yield name, f"{min(pages.milliseconds(client, path) for _ in range(pages.REPEATS)):.0f} ms"
